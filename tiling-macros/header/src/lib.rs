@@ -1,0 +1,1 @@
+//! Reads the layout of tiling structs from C and C++ headers.

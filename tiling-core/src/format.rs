@@ -1,0 +1,77 @@
+//! Memory formats, with the codes of `ge::Format`.
+
+use core::fmt;
+
+/// How a tensor lies in memory: a code of `ge::Format`, with its sub-format and C0 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Format(u32);
+
+macro_rules! formats {
+    ($($name:ident = $code:literal,)*) => {
+        impl Format {
+            $(#[doc = concat!("`ge::FORMAT_", stringify!($name), "`.")] pub const $name: Self = Self($code);)*
+
+            pub(crate) const NAMED: &[(Self, &str)] = &[$((Self::$name, stringify!($name))),*];
+        }
+    };
+}
+
+formats! {
+    NCHW = 0, NHWC = 1, ND = 2, NC1HWC0 = 3, FRACTAL_Z = 4, NC1HWC0_C04 = 12, FRACTAL_Z_C04 = 13,
+    CHWN = 14, HWCN = 16, NDHWC = 27, FRACTAL_ZZ = 28, FRACTAL_NZ = 29, NCDHW = 30, DHWCN = 31,
+    NDC1HWC0 = 32, FRACTAL_Z_3D = 33, NC = 35, RESERVED = 40, NCL = 47, FRACTAL_NZ_C0_16 = 50,
+    FRACTAL_NZ_C0_32 = 51,
+}
+
+impl Format {
+    /// The format with this code of `ge::Format`.
+    #[inline]
+    pub const fn from_code(code: u32) -> Self {
+        Self(code)
+    }
+
+    /// The format with this name in any letter case, such as `nd` or `FORMAT_FRACTAL_NZ`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let name = name.strip_prefix("FORMAT_").unwrap_or(name);
+        Self::NAMED.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|named| named.0)
+    }
+
+    /// The whole code of `ge::Format`.
+    #[inline]
+    pub const fn code(self) -> u32 {
+        self.0
+    }
+
+    /// The format without its sub-format and C0 code. Compare this with the constants.
+    #[inline]
+    #[must_use]
+    pub const fn primary(self) -> Self {
+        Self(self.0 & 0xff)
+    }
+
+    /// The sub-format, such as the groups of a convolution.
+    pub const fn sub_format(self) -> u16 {
+        (self.0 >> 8) as u16
+    }
+
+    /// This format with another sub-format.
+    #[must_use]
+    pub const fn with_sub_format(self, sub_format: u16) -> Self {
+        Self(self.0 & 0xff00_00ff | (sub_format as u32) << 8)
+    }
+
+    /// The code of the C0 size.
+    pub const fn c0_code(self) -> u8 {
+        (self.0 >> 24 & 0xf) as u8
+    }
+}
+
+/// The name of the primary format.
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match Self::NAMED.iter().find(|(format, _)| *format == self.primary()) {
+            Some((_, name)) => f.pad(name),
+            None => write!(f, "format {}", self.primary().0),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The checks that `#[tiling_data]` leaves to the compiler, because they need sizes and types.
+
+use super::message::{Fault, Message};
+use super::{FieldLayout, Rule, StructLayout, Type};
+
+const fn about(layout: &StructLayout) -> Message {
+    Message::new("`").text(layout.name).text("` ")
+}
+
+const fn about_field(layout: &StructLayout, field: &FieldLayout) -> Message {
+    Message::new("`").text(layout.name).text(".").text(field.rust_name).text("` ")
+}
+
+const fn pinned(subject: Message, what: &str, pin: usize, actual: usize) -> Fault {
+    Some(subject.text(what).text(" is pinned to ").count(pin).text(" but is ").count(actual))
+}
+
+/// `#[tiling_data(size = pin)]`.
+pub const fn size(layout: &StructLayout, pin: usize) -> Fault {
+    if layout.size == pin { None } else { pinned(about(layout), "size", pin, layout.size) }
+}
+
+/// `#[tiling(offset = pin)]`.
+pub const fn offset(layout: &StructLayout, index: usize, pin: usize) -> Fault {
+    let field = &layout.fields[index];
+    if field.offset == pin {
+        return None;
+    }
+    pinned(about_field(layout, field), "offset", pin, field.offset)
+}
+
+/// `#[tiling_data(max_size = limit)]`.
+pub const fn max_size(layout: &StructLayout, limit: usize) -> Fault {
+    if layout.size <= limit {
+        return None;
+    }
+    Some(
+        about(layout)
+            .text("has ")
+            .count(layout.size)
+            .text(" bytes, but `max_size` is ")
+            .count(limit),
+    )
+}
+
+/// `#[tiling_data(dense)]`, for one field: no gap before it, inside it or, if it is last, after it.
+pub const fn dense(layout: &StructLayout, index: usize) -> Fault {
+    let field = &layout.fields[index];
+    let (before, after) = (layout.gap_before(index), layout.gap_before(index + 1));
+    let (bytes, place) = if before.end > before.start {
+        (before.end - before.start, "before")
+    } else if padding(&field.ty) > 0 {
+        (padding(&field.ty), "inside")
+    } else if index + 1 == layout.fields.len() && after.end > after.start {
+        (after.end - after.start, "after")
+    } else {
+        return None;
+    };
+    let message = about_field(layout, field).text("has ").count(bytes).text(" bytes of padding ");
+    Some(message.text(place).text(" it, which `dense` forbids; reorder the fields or add a filler"))
+}
+
+const fn padding(ty: &Type) -> usize {
+    match *ty {
+        Type::Scalar(_) | Type::Enum(..) => 0,
+        Type::Array(element, len) => padding(element) * len,
+        Type::Struct(layout) => {
+            let (mut bytes, mut rest) = (layout.size, layout.fields);
+            while let [field, others @ ..] = rest {
+                bytes -= field.ty.size() - padding(&field.ty);
+                rest = others;
+            }
+            bytes
+        }
+    }
+}
+
+/// What every field that is not a plain number must satisfy.
+pub const fn field(layout: &StructLayout, index: usize) -> Fault {
+    let field = &layout.fields[index];
+    if field.ty.size() == 0 {
+        return Some(about_field(layout, field).text("has a length of 0, which C does not allow"));
+    }
+    match (*field.ty.innermost(), layout.rule) {
+        (Type::Enum(_, variants), _) if variants.variant(0).is_none() => Some(
+            about_field(layout, field)
+                .text("cannot start out zeroed: `")
+                .text(variants.name)
+                .text("` has no variant that is 0; add one, or store the number"),
+        ),
+        (Type::Struct(inner), Rule::Cann) => nested_in_cann(layout, field, inner),
+        (Type::Struct(_), Rule::C) => nested_in_c(layout, index),
+        _ => None,
+    }
+}
+
+/// Rust places a `layout = "c"` struct by its own alignment, where CANN would use 8.
+const fn nested_in_cann(layout: &StructLayout, field: &FieldLayout, inner: &StructLayout) -> Fault {
+    if field.offset.is_multiple_of(8) && inner.size.is_multiple_of(8) {
+        return None;
+    }
+    let message = about_field(layout, field).text("is a `layout = \"c\"` struct of ");
+    Some(
+        message.count(inner.size).text(" bytes at offset ").count(field.offset).text(
+            ", but CANN's rule makes both a multiple of 8; give the two structs the same layout",
+        ),
+    )
+}
+
+/// Rust aligns a struct of CANN's layout to 8, where C would go by its members.
+const fn nested_in_c(layout: &StructLayout, index: usize) -> Fault {
+    let field = &layout.fields[index];
+    let offset = layout.gap_before(index).start.next_multiple_of(c_align(&field.ty));
+    let size = layout.gap_before(layout.fields.len()).start.next_multiple_of(widest(layout));
+    let (what, in_c, here) = if offset != field.offset {
+        ("its offset ", offset, field.offset)
+    } else if size != layout.size && holds_cann(&field.ty) {
+        ("the outer size ", size, layout.size)
+    } else {
+        return None;
+    };
+    let message = about_field(layout, field).text("has CANN's layout, which makes ").text(what);
+    let message = message.count(here).text(" where C has ").count(in_c);
+    Some(message.text("; give the two structs the same layout"))
+}
+
+const fn holds_cann(ty: &Type) -> bool {
+    let Type::Struct(layout) = ty.innermost() else { return false };
+    let mut rest = layout.fields;
+    while let [field, others @ ..] = rest {
+        if holds_cann(&field.ty) {
+            return true;
+        }
+        rest = others;
+    }
+    matches!(layout.rule, Rule::Cann)
+}
+
+const fn c_align(ty: &Type) -> usize {
+    match ty.innermost() {
+        Type::Struct(layout) => widest(layout),
+        scalar => scalar.size(),
+    }
+}
+
+/// The alignment that C gives a struct.
+const fn widest(layout: &StructLayout) -> usize {
+    let (mut widest, mut rest) = (1, layout.fields);
+    while let [field, others @ ..] = rest {
+        let align = c_align(&field.ty);
+        widest = if align > widest { align } else { widest };
+        rest = others;
+    }
+    widest
+}

@@ -1,0 +1,66 @@
+//! For generated code only. Nothing here is public API.
+
+pub use core::primitive::{bool, i64, u8, u64, usize};
+
+pub use bytemuck::{NoUninit, Pod, Zeroable};
+
+pub use crate::key::codec::{decode_part, decoded_whole, undeclared};
+pub use crate::layout::field::Cursor;
+pub use crate::layout::message::{Fault, Message, report};
+
+use crate::key::{KeyLayout, Part};
+use crate::layout::{EnumLayout, FieldLayout, Rule, StructLayout, TilingData, Type, Variant};
+
+pub mod check {
+    pub use crate::layout::check::*;
+}
+
+// The metadata types are `#[non_exhaustive]`, so other crates build them through these.
+
+pub const fn struct_layout(
+    name: &'static str,
+    doc: &'static str,
+    rule: Rule,
+    size: usize,
+    fields: &'static [FieldLayout],
+) -> StructLayout {
+    StructLayout { name, doc, rule, size, fields }
+}
+
+pub const fn field(
+    name: &'static str,
+    rust_name: &'static str,
+    doc: &'static str,
+    ty: Type,
+    offset: usize,
+) -> FieldLayout {
+    FieldLayout { name, rust_name, doc, ty, offset }
+}
+
+pub const fn enum_layout(name: &'static str, variants: &'static [Variant]) -> EnumLayout {
+    EnumLayout { name, variants }
+}
+
+#[track_caller]
+pub const fn variant(name: &'static str, value: i128) -> Variant {
+    assert!(value as i64 as i128 == value, "a discriminant must fit `i64`");
+    Variant { name, value: value as i64 }
+}
+
+pub const fn key_layout(name: &'static str, base: u64, parts: &'static [Part]) -> KeyLayout {
+    KeyLayout { name, base, parts }
+}
+
+/// The type of an enum that is stored as `repr`.
+pub const fn enum_type(repr: Type, layout: &'static EnumLayout) -> Type {
+    match repr {
+        Type::Scalar(scalar) => Type::Enum(scalar, layout),
+        _ => unreachable!(),
+    }
+}
+
+/// A struct's `Debug`, from its metadata: a derive would cost compile time for every field.
+pub fn debug<T: TilingData>(data: &T, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+    let bytes = data.to_bytes();
+    core::fmt::Debug::fmt(&T::LAYOUT.view(bytes.as_ref()).map_err(|_| core::fmt::Error)?, f)
+}

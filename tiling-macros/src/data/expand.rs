@@ -1,0 +1,151 @@
+//! From the model to trait impls and compile-time checks.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+use super::{Field, Struct, types};
+
+impl Struct {
+    pub(super) fn expand(&self) -> TokenStream {
+        let Self { core, ident, c_name, doc, .. } = self;
+        let rule = if self.plain_c { quote!(C) } else { quote!(Cann) };
+        let fields = self.fields.iter().map(|field| self.field_layout(field));
+        let stores = self.fields.iter().map(|Field { ident, ty, .. }| {
+            quote!(<#ty as __Field>::store(&self.#ident, __cursor.field(&self.#ident));)
+        });
+        let (standard, dense) = (self.standard_traits(), self.dense_traits());
+        let checks = self.refused.is_empty().then(|| self.checks());
+
+        // The unsafe impls hold because the layout is the compiler's own, each field is a `Field`,
+        // and `check::field` fails the build for the only one that zero is not: an enum without it.
+        quote! {
+            use #core::{__private as __tiling, layout::Field as __Field};
+
+            const __LAYOUT: &#core::layout::StructLayout = &__tiling::struct_layout(
+                #c_name,
+                #doc,
+                #core::layout::Rule::#rule,
+                ::core::mem::size_of::<#ident>(),
+                &[#(#fields),*],
+            );
+
+            #[automatically_derived]
+            #[diagnostic::do_not_recommend]
+            unsafe impl __Field for #ident {
+                const TYPE: #core::layout::Type = #core::layout::Type::Struct(__LAYOUT);
+
+                #[inline(always)]
+                fn store(&self, __out: &mut [__tiling::u8]) {
+                    let mut __cursor = __tiling::Cursor::new(__LAYOUT, __out);
+                    #(#stores)*
+                    __cursor.finish();
+                }
+            }
+
+            #[automatically_derived]
+            unsafe impl __tiling::Zeroable for #ident {}
+
+            #[automatically_derived]
+            #[diagnostic::do_not_recommend]
+            impl #core::TilingData for #ident {
+                type Bytes = [__tiling::u8; ::core::mem::size_of::<#ident>()];
+            }
+
+            #standard
+            #dense
+            #checks
+        }
+    }
+
+    fn field_layout(&self, Field { ident, c_name, doc, ty, .. }: &Field) -> TokenStream {
+        let (owner, rust_name) = (&self.ident, ident.unraw().to_string());
+        quote! {
+            __tiling::field(
+                #c_name, #rust_name, #doc, <#ty as __Field>::TYPE, ::core::mem::offset_of!(#owner, #ident),
+            )
+        }
+    }
+
+    fn standard_traits(&self) -> TokenStream {
+        let ident = &self.ident;
+        // A binder defers these bounds, so a field that is not `Copy` is reported once, as no `Field`.
+        let types = self.fields.iter().map(|field| &field.ty).chain(&self.refused);
+        let doubtful = types.filter(|ty| !types::holds_numbers(ty));
+        let if_copy = quote!(where #(for<'__any> #doubtful: ::core::marker::Copy,)*);
+        let impls = [
+            ("Copy", quote!(::core::marker::Copy for #ident #if_copy {})),
+            (
+                "Clone",
+                quote!(::core::clone::Clone for #ident #if_copy {
+                    #[inline]
+                    fn clone(&self) -> Self { *self }
+                }),
+            ),
+            (
+                "Default",
+                quote!(::core::default::Default for #ident {
+                    #[inline]
+                    fn default() -> Self { <Self as __tiling::Zeroable>::zeroed() }
+                }),
+            ),
+            (
+                "Debug",
+                quote!(::core::fmt::Debug for #ident {
+                    #[inline]
+                    fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        __tiling::debug(self, __f)
+                    }
+                }),
+            ),
+        ];
+        let missing = impls.into_iter().filter(|(name, _)| !self.derived.contains(name));
+        missing.map(|(_, body)| quote!(#[automatically_derived] impl #body)).collect()
+    }
+
+    /// `check::dense` rules out padding. Any bytes are valid unless there is a `bool` or an enum.
+    fn dense_traits(&self) -> Option<TokenStream> {
+        let ident = &self.ident;
+        let types = self.fields.iter().map(|field| &field.ty).filter(|ty| !types::is_number(ty));
+        (self.dense && self.refused.is_empty()).then(|| {
+            quote! {
+                #[automatically_derived]
+                unsafe impl __tiling::Pod for #ident
+                where
+                    for<'__any> Self: ::core::marker::Copy,
+                    #(for<'__any> #types: __tiling::Pod,)*
+                {}
+            }
+        })
+    }
+
+    /// One constant for each check, so that all failures are reported, each at its own token.
+    fn checks(&self) -> TokenStream {
+        let mut checks = TokenStream::new();
+        let mut check = |span: Span, call: TokenStream| {
+            checks.extend(quote_spanned! {span=>
+                const _: () = __tiling::report(__tiling::check::#call);
+            });
+        };
+        if let Some(size) = &self.size {
+            check(size.span(), quote_spanned!(size.span()=> size(__LAYOUT, #size)));
+        }
+        if let Some(limit) = &self.max_size {
+            check(limit.span(), quote_spanned!(limit.span()=> max_size(__LAYOUT, #limit)));
+        }
+        for (index, field) in self.fields.iter().enumerate() {
+            let span = field.ident.span();
+            if let Some(offset) = &field.offset {
+                check(span, quote_spanned!(span=> offset(__LAYOUT, #index, #offset)));
+            }
+            if self.dense {
+                check(span, quote_spanned!(span=> dense(__LAYOUT, #index)));
+            }
+            if !types::is_number(&field.ty) {
+                check(span, quote_spanned!(span=> field(__LAYOUT, #index)));
+            }
+        }
+        checks
+    }
+}

@@ -1,0 +1,54 @@
+//! `#[tiling_data]`.
+
+mod expand;
+mod parse;
+mod types;
+
+use proc_macro2::{Ident, TokenStream};
+use syn::{Expr, Item, Type};
+
+use crate::errors::Errors;
+
+/// A tiling struct, less the fields that were refused.
+struct Struct {
+    core: TokenStream,
+    ident: Ident,
+    c_name: String,
+    doc: TokenStream,
+    plain_c: bool,
+    size: Option<Expr>,
+    max_size: Option<Expr>,
+    dense: bool,
+    fields: Vec<Field>,
+    /// The types of refused fields. With one of those, offsets mean nothing.
+    refused: Vec<Type>,
+    /// Which of `Clone`, `Copy`, `Debug` and `Default` the author derives.
+    derived: Vec<&'static str>,
+}
+
+struct Field {
+    ident: Ident,
+    c_name: String,
+    doc: TokenStream,
+    ty: Type,
+    offset: Option<Expr>,
+}
+
+pub(crate) fn expand(
+    options: TokenStream,
+    item: &mut Item,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    let model = match item {
+        Item::Struct(item) => parse::parse(options, item, errors)?,
+        Item::Enum(item) => {
+            errors.at(item.enum_token, "`#[tiling_data]` is for structs; use `#[tiling_enum]`");
+            return None;
+        }
+        other => {
+            errors.at(other, "`#[tiling_data]` is for structs");
+            return None;
+        }
+    };
+    Some(model.expand())
+}

@@ -1,0 +1,212 @@
+//! `#[tiling_key]`.
+
+use std::ops::Range;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Expr, ExprArray, Fields, Item, LitInt, Pat, RangeLimits, Type};
+
+use crate::errors::Errors;
+use crate::options::{self, Options};
+
+/// A `u64` has 20 decimal digits, but the last cannot take every value.
+const DIGITS: u32 = 19;
+
+struct Part {
+    ident: Ident,
+    ty: Type,
+    place: Place,
+    /// Inclusive ranges.
+    values: Vec<(Expr, Expr)>,
+}
+
+enum Place {
+    Digits(Range<u32>),
+    Bits(Option<u32>),
+}
+
+pub(crate) fn expand(
+    options: TokenStream,
+    item: &mut Item,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    let item = match item {
+        Item::Struct(item)
+            if matches!(item.fields, Fields::Named(_)) && item.generics.params.is_empty() =>
+        {
+            item
+        }
+        other => {
+            errors.at(other, "`#[tiling_key]` is for a struct with named fields and no generics");
+            return None;
+        }
+    };
+    let mut options = Options::parse(options, errors);
+    let template = options.flag("template", errors).is_some();
+    let base = if template { None } else { options.value::<LitInt>("base", errors) };
+    let only = options.value_with("only", Pat::parse_multi_with_leading_vert, errors);
+    let core = options.core(errors);
+    options.finish(errors);
+    options::derive_value_traits(&mut item.attrs);
+
+    let parts: Vec<Part> =
+        item.fields.iter_mut().filter_map(|field| Part::parse(field, template, errors)).collect();
+    let base = base.map_or(0, |base| check_base(&base, &parts, errors));
+    check_overlaps(&parts, errors);
+
+    let ident = &item.ident;
+    let name = ident.unraw().to_string();
+    let fields: Vec<_> = parts.iter().map(|part| &part.ident).collect();
+    let constants: Vec<_> = (0..parts.len()).map(|index| format_ident!("__PART_{index}")).collect();
+    let definitions = parts.iter().enumerate().map(|(index, part)| {
+        part.define(&constants[index], index.checked_sub(1).map(|previous| &constants[previous]))
+    });
+    let indices = 0..parts.len();
+    let refuse_others = only.map(|only| {
+        quote! {
+            if !::core::matches!(self, #only) {
+                return ::core::result::Result::Err(__tiling::undeclared::<Self>(__key));
+            }
+        }
+    });
+    let decode = if errors.is_empty() {
+        quote!(__tiling::decoded_whole(__key, Self {
+            #(#fields: __tiling::decode_part::<Self, _>(__key, #indices)?,)*
+        }))
+    } else {
+        quote!(::core::unreachable!())
+    };
+    Some(quote! {
+        use #core::{__private as __tiling, key as __key};
+
+        #(#definitions)*
+
+        #[automatically_derived]
+        impl #core::TilingKey for #ident {
+            const LAYOUT: &'static __key::KeyLayout =
+                &__tiling::key_layout(#name, #base, &[#(#constants),*]);
+
+            #[inline(always)]
+            fn encode(self) -> ::core::result::Result<__tiling::u64, __key::KeyError> {
+                let __key = #base #(+ #constants.term(self.#fields)?)*;
+                #refuse_others
+                ::core::result::Result::Ok(__key)
+            }
+
+            fn decode(__key: __tiling::u64) -> ::core::result::Result<Self, __key::KeyError> {
+                #decode
+            }
+        }
+    })
+}
+
+impl Part {
+    fn parse(field: &mut syn::Field, template: bool, errors: &mut Errors) -> Option<Self> {
+        options::refuse_cfg(&mut field.attrs, errors);
+        let ident = field.ident.clone()?;
+        let mut options = Options::take_or_empty(&mut field.attrs, "key", errors);
+        let mut number = |name, allowed: Range<u32>| {
+            let literal: LitInt = options.value(name, errors)?;
+            let number = literal.base10_parse().ok().filter(|number| allowed.contains(number));
+            if number.is_none() {
+                let (low, high) = (allowed.start, allowed.end - 1);
+                errors.at(&literal, format_args!("`{name}` must be from {low} to {high}"));
+            }
+            number.or(Some(allowed.start))
+        };
+        let place = if template {
+            Some(Place::Bits(number("bits", 1..65)))
+        } else {
+            let digit = number("digit", 0..DIGITS);
+            let width = number("width", 1..DIGITS + 1 - digit.unwrap_or(0)).unwrap_or(1);
+            digit.map(|digit| Place::Digits(digit..digit + width))
+        };
+        let values = options.value::<ExprArray>("values", errors);
+        options.finish(errors);
+        if let Some(values) = values.as_ref().filter(|values| values.elems.is_empty()) {
+            errors.at(values, "a part needs at least one value");
+        }
+        let values = values.into_iter().flat_map(|values| values.elems);
+        let values = values.filter_map(|value| errors.keep(inclusive_range(value))).collect();
+        if place.is_none() {
+            errors.at(&ident, "say which decimal digit this is: `#[key(digit = 0)]` for the last");
+        }
+        Some(Self { ident, ty: field.ty.clone(), place: place?, values })
+    }
+
+    /// The constant that describes this part. Its checks fail the build at the field.
+    fn define(&self, constant: &Ident, previous: Option<&Ident>) -> TokenStream {
+        let Self { ident, ty, .. } = self;
+        let name = ident.unraw().to_string();
+        let optional = |value: Option<TokenStream>| match value {
+            Some(value) => quote!(::core::option::Option::Some(#value)),
+            None => quote!(::core::option::Option::None),
+        };
+        let place = match &self.place {
+            Place::Digits(Range { start, end }) => quote!(digits(#start, #end - #start)),
+            Place::Bits(bits) => {
+                let previous = optional(previous.map(|previous| quote!(#previous)));
+                let bits = optional(bits.map(|bits| quote!(#bits)));
+                quote_spanned!(ident.span()=> bits(#previous, #bits))
+            }
+        };
+        // `Format` is the one part that a constant cannot cast.
+        let is_format = matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Format"));
+        let code = is_format.then(|| quote!(.code()));
+        let number =
+            |value: &Expr| quote!(({ let __value: #ty = #value; __value #code as __tiling::u64 }));
+        let values = self.values.iter().map(|(low, high)| {
+            let (low, high) = (number(low), number(high));
+            quote!((#low, #high))
+        });
+        quote_spanned! {ident.span()=>
+            const #constant: __key::Part =
+                __key::Part::new::<#ty>(#name).values(&[#(#values),*]).#place.checked();
+        }
+    }
+
+    fn digits(&self) -> Range<u32> {
+        match &self.place {
+            Place::Digits(digits) => digits.clone(),
+            Place::Bits(_) => 0..0,
+        }
+    }
+}
+
+fn inclusive_range(value: Expr) -> syn::Result<(Expr, Expr)> {
+    let Expr::Range(range) = value else { return Ok((value.clone(), value)) };
+    match (&range.start, &range.limits, &range.end) {
+        (Some(low), RangeLimits::Closed(_), Some(high)) => Ok(((**low).clone(), (**high).clone())),
+        _ => Err(syn::Error::new_spanned(range, "write a range with both ends: `0..=9`")),
+    }
+}
+
+fn check_overlaps(parts: &[Part], errors: &mut Errors) {
+    for (index, part) in parts.iter().enumerate() {
+        let shared = parts[..index].iter().find_map(|earlier| {
+            Some((&earlier.ident, part.digits().find(|digit| earlier.digits().contains(digit))?))
+        });
+        if let Some((earlier, digit)) = shared {
+            let ident = &part.ident;
+            errors.at(ident, format_args!("`{earlier}` and `{ident}` both take digit {digit}"));
+        }
+    }
+}
+
+fn check_base(literal: &LitInt, parts: &[Part], errors: &mut Errors) -> u64 {
+    let base: u64 = errors.keep(literal.base10_parse()).unwrap_or(0);
+    let mut largest = u128::from(base);
+    for part in parts {
+        largest += part.digits().map(|digit| 9 * 10u128.pow(digit)).sum::<u128>();
+        if let Some(digit) =
+            part.digits().find(|&digit| !(base / 10u64.pow(digit)).is_multiple_of(10))
+        {
+            errors.at(literal, format_args!("`base` and `{}` both take digit {digit}", part.ident));
+        }
+    }
+    if largest > u64::MAX.into() {
+        errors.at(literal, format_args!("keys could reach {largest}, which does not fit 64 bits"));
+    }
+    base
+}

@@ -1,0 +1,33 @@
+//! The attribute macros of `tiling-core`. Use them through that crate, which documents them.
+//!
+//! Each macro parses its item into a model, gathering every mistake on the way, and then expands
+//! what is left of the model, so that one build reports all mistakes and none causes another.
+
+mod data;
+mod enums;
+mod errors;
+mod key;
+mod names;
+mod options;
+
+use proc_macro::TokenStream;
+
+use errors::expand;
+
+/// Makes a struct the data that a tiling hands to its kernel.
+#[proc_macro_attribute]
+pub fn tiling_data(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(options, item, data::expand)
+}
+
+/// Makes an enum usable as an attr, a key, a part of a key or a field.
+#[proc_macro_attribute]
+pub fn tiling_enum(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(options, item, enums::expand)
+}
+
+/// Makes a struct a typed tiling key.
+#[proc_macro_attribute]
+pub fn tiling_key(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(options, item, key::expand)
+}

@@ -46,6 +46,7 @@ macro_rules! dtypes {
                 name: "DType",
                 variants: &[$(Variant { name: $name, value: $code }),*],
             };
+            const IS_DTYPE: bool = true;
 
             #[inline]
             fn value(self) -> i64 {

@@ -12,6 +12,40 @@ pub mod key;
 pub mod layout;
 mod text;
 
+/// Items that need the feature `host`.
+macro_rules! host {
+    ($($item:item)*) => { $(#[cfg(feature = "host")] $item)* };
+}
+
+#[cfg(feature = "host")]
+mod arith;
+#[cfg(feature = "host")]
+mod error;
+#[cfg(feature = "host")]
+mod lookup;
+#[cfg(feature = "host")]
+pub mod op;
+#[cfg(feature = "host")]
+mod platform;
+#[cfg(feature = "host")]
+pub mod split;
+#[cfg(feature = "host")]
+mod tensor;
+#[cfg(feature = "host")]
+mod unwind;
+#[cfg(feature = "host")]
+pub mod verify;
+
+host! {
+    pub use arith::Count;
+    pub use error::{Error, ErrorKind, Result};
+    pub use op::plan::Plan;
+    pub use op::{Call, CompileInfo, Determinism};
+    pub use platform::{Family, Platform};
+    pub use tensor::{Dims, HostTensor, MAX_RANK, Shape, Tensor, TensorList};
+    pub use tensor::{Operand, OperandDesc, TensorDesc, TensorRef};
+    pub use tiling_macros::{op_args, op_tiling};
+}
 pub use bytemuck;
 pub use dtype::{DType, DTypeSet};
 pub use format::Format;
@@ -27,4 +61,12 @@ pub mod prelude {
     };
     pub use crate::{CChar, DType, Format, TilingData, TilingEnum, TilingKey, bf16, f16};
     pub use crate::{tiling_data, tiling_enum, tiling_key};
+
+    host! {
+        pub use crate::split::{Broadcast, Buffer, Even, Grid, Tiles, Ub, broadcast};
+        pub use crate::verify::{Core, Region};
+        pub use crate::{CompileInfo, Count, Determinism, Family, Plan, Platform, Result};
+        pub use crate::{HostTensor, Tensor, TensorList};
+        pub use crate::{checked, decline, ensure, op_args, op_tiling, refuse};
+    }
 }

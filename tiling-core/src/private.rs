@@ -64,3 +64,47 @@ pub fn debug<T: TilingData>(data: &T, f: &mut core::fmt::Formatter<'_>) -> core:
     let bytes = data.to_bytes();
     core::fmt::Debug::fmt(&T::LAYOUT.view(bytes.as_ref()).map_err(|_| core::fmt::Error)?, f)
 }
+
+#[cfg(feature = "host")]
+pub use host::*;
+
+#[cfg(feature = "host")]
+mod host {
+    pub use std::boxed::Box;
+    pub use std::vec::Vec;
+
+    pub use linkme;
+
+    pub use crate::arith::Checked;
+    pub use crate::error::{cold, declined, unraw};
+    pub use crate::op::attr::Attr;
+    pub use crate::op::bind::{Args, Frame, Input, Run};
+    pub use crate::op::plan::Outcome;
+    pub use crate::op::rules::*;
+    pub use crate::op::setup::{Context, Preparation};
+    pub use crate::op::signature::declare;
+    pub use crate::op::strategy::{Entry, TILING_STRATEGIES, declares, describe};
+    pub use tiling_macros::checked_steps;
+
+    /// Gives a closure its type, so that it may borrow from its frame.
+    pub fn run(run: impl Fn(&mut Frame<'_>) -> crate::Result<()> + Send + Sync + 'static) -> Run {
+        Box::new(run)
+    }
+
+    /// Fails the build if a strategy names another operator than its arguments do.
+    #[track_caller]
+    pub const fn same_operator(named: &str, declared: &str) {
+        let (mut a, mut b) = (named.as_bytes(), declared.as_bytes());
+        while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b)
+            && *x == *y
+        {
+            (a, b) = (a_rest, b_rest);
+        }
+        if !a.is_empty() || !b.is_empty() {
+            let message = super::Message::new("this tiling is for `").text(named);
+            super::report(Some(
+                message.text("`, but takes the arguments of `").text(declared).text("`"),
+            ));
+        }
+    }
+}

@@ -3,11 +3,13 @@
 //! Each macro parses its item into a model, gathering every mistake on the way, and then expands
 //! what is left of the model, so that one build reports all mistakes and none causes another.
 
+mod checked;
 mod data;
 mod enums;
 mod errors;
 mod key;
 mod names;
+mod op;
 mod options;
 
 use proc_macro::TokenStream;
@@ -30,4 +32,22 @@ pub fn tiling_enum(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn tiling_key(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(options, item, key::expand)
+}
+
+/// Registers a function as an operator's tiling, or as one of its strategies.
+#[proc_macro_attribute]
+pub fn op_tiling(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(options, item, op::expand_tiling)
+}
+
+/// Declares the arguments that an operator's strategies share.
+#[proc_macro_attribute]
+pub fn op_args(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(options, item, op::expand_args)
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn checked_steps(input: TokenStream) -> TokenStream {
+    checked::expand(input.into()).unwrap_or_else(|error| error.to_compile_error()).into()
 }

@@ -231,6 +231,10 @@ pub trait TilingEnum: Copy + Send + Sync + 'static {
     /// The names and discriminants.
     const LAYOUT: &'static EnumLayout;
 
+    /// CANN passes a dtype attr as its code, and any other enum as a string.
+    #[doc(hidden)]
+    const IS_DTYPE: bool = false;
+
     /// The discriminant.
     fn value(self) -> i64;
 

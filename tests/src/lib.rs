@@ -1,0 +1,77 @@
+//! What the tests share. The pages under `docs/` are compiled and run as its doctests.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use tiling_core::op::AttrValue;
+use tiling_core::{Call, Result, TensorDesc};
+use tiling_ops as _;
+
+/// The files of cases, in the committed sample and in the full conformance data alike.
+pub const CASE_FILES: [&str; 5] =
+    ["ones_like", "gelu_quant", "dynamic_block_quant", "hc_pre", "upstream_faults"];
+
+/// The root of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the crate is in the workspace")
+}
+
+/// The committed sample of the conformance cases.
+pub fn sample_dir() -> PathBuf {
+    root().join("tests/cases")
+}
+
+/// The full conformance data, which only ignored tests use.
+pub fn conformance_dir() -> PathBuf {
+    std::env::var_os("TILING_CONFORMANCE")
+        .expect("set TILING_CONFORMANCE to the data's folder")
+        .into()
+}
+
+/// The lines of `dir/name.jsonl`.
+pub fn jsonl(dir: &Path, name: &str) -> Vec<Value> {
+    let path = dir.join(format!("{name}.jsonl"));
+    let text = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+    text.lines().map(|line| serde_json::from_str(line).expect("a line is JSON")).collect()
+}
+
+/// The call of a conformance case. It is read apart from the command's reader, as a check on that.
+pub fn call_of(case: &Value) -> Result<Call> {
+    let text = |value: &Value| value.as_str().map(str::to_owned);
+    let soc = text(&case["platform"]).or(text(&case["platform"]["soc"])).expect("a platform");
+    let mut call = Call::new(case["op"].as_str().expect("an operator"), &soc)?;
+    let platform = &mut call.setup.platform;
+    for (name, value) in [
+        ("aiv_cores", &mut platform.aiv_cores),
+        ("aic_cores", &mut platform.aic_cores),
+        ("ub_size", &mut platform.ub_size),
+    ] {
+        *value = case["platform"][name].as_i64().unwrap_or(*value);
+    }
+    let tensor = |tensor: &Value| {
+        let shape: Vec<i64> = serde_json::from_value(tensor["shape"].clone()).ok()?;
+        Some(TensorDesc::new(tensor["dtype"].as_str()?.parse().expect("a dtype"), shape))
+    };
+    let operands = |side: &str| {
+        case[side].as_array().into_iter().flatten().map(|it| Vec::from_iter(tensor(it))).collect()
+    };
+    (call.inputs, call.outputs) = (operands("inputs"), operands("outputs"));
+    for (name, value) in case["attrs"].as_object().into_iter().flatten() {
+        let value = (value.as_i64().map(AttrValue::Int))
+            .or(value.as_f64().map(|float| AttrValue::Float(float as f32)))
+            .or(text(value).map(AttrValue::Str));
+        call = call.attr(name, value.expect("a number or a string"));
+    }
+    Ok(call)
+}
+
+/// The bytes of a hex string.
+pub fn unhex(hex: &str) -> Vec<u8> {
+    let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).expect("hex digits");
+    (0..hex.len()).step_by(2).map(byte).collect()
+}
+
+#[cfg(doctest)]
+mod docs {
+    include!(concat!(env!("OUT_DIR"), "/docs.rs"));
+}

@@ -1,0 +1,187 @@
+//! Arithmetic on counts. A library cannot turn on overflow checks for its users, so what is risky
+//! is spelled out.
+
+use std::any::type_name;
+use std::panic::Location;
+
+use crate::{Error, Result};
+
+/// Rounding and narrowing of counts. Dims, sizes and counts are `i64`, as in CANN.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// assert_eq!([10.ceil_div(4), 10.align_up(4), 10.align_down(4)], [3, 12, 8]);
+/// assert_eq!(300.fit::<u16>()?, 300);
+/// assert!(300.fit::<u8>().is_err());
+/// # Ok::<(), tiling_core::Error>(())
+/// ```
+pub trait Count: Copy + sealed::Sealed {
+    /// The quotient, rounded up.
+    ///
+    /// # Panics
+    ///
+    /// If `divisor` is not positive. Inside [`checked!`](crate::checked) that is an error instead.
+    #[must_use]
+    fn ceil_div(self, divisor: i64) -> i64;
+
+    /// The nearest multiple of `unit` that is not smaller.
+    ///
+    /// # Panics
+    ///
+    /// As [`ceil_div`](Self::ceil_div), and on overflow.
+    #[must_use]
+    fn align_up(self, unit: i64) -> i64;
+
+    /// The nearest multiple of `unit` that is not larger.
+    ///
+    /// # Panics
+    ///
+    /// As [`align_up`](Self::align_up).
+    #[must_use]
+    fn align_down(self, unit: i64) -> i64;
+
+    /// The same number in a narrower type.
+    ///
+    /// # Errors
+    ///
+    /// A refusal, if it does not fit.
+    fn fit<T: TryFrom<i64>>(self) -> Result<T>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for i64 {}
+}
+
+impl Count for i64 {
+    #[inline(always)]
+    #[track_caller]
+    fn ceil_div(self, divisor: i64) -> i64 {
+        let Some(result) = ceil_div(self, divisor) else { cannot_round(self, divisor) };
+        result
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn align_up(self, unit: i64) -> i64 {
+        let Some(result) = align_up(self, unit) else { cannot_round(self, unit) };
+        result
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn align_down(self, unit: i64) -> i64 {
+        let Some(result) = align_down(self, unit) else { cannot_round(self, unit) };
+        result
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn fit<T: TryFrom<i64>>(self) -> Result<T> {
+        match T::try_from(self) {
+            Ok(narrow) => Ok(narrow),
+            Err(_) => Err(too_wide(self, type_name::<T>(), Location::caller())),
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn cannot_round(count: i64, unit: i64) -> ! {
+    panic!("cannot round {count} by {unit}: the divisor must be positive, and the result fit i64")
+}
+
+#[cold]
+#[inline(never)]
+fn too_wide(count: i64, ty: &str, at: &Location<'_>) -> Error {
+    Error::refused(
+        &[],
+        format_args!("the plan needs {count} in a `{ty}`, which cannot hold it ({at})"),
+    )
+}
+
+/// A step of `checked!`: `None` once anything has overflowed.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Checked(Option<i64>);
+
+macro_rules! steps {
+    ($($name:ident($a:ident, $b:ident) => $result:expr;)*) => {$(
+        #[inline(always)]
+        pub fn $name(self, other: Self) -> Self {
+            Self(self.0.zip(other.0).and_then(|($a, $b)| $result))
+        }
+    )*};
+}
+
+impl Checked {
+    #[inline(always)]
+    pub fn new<T: TryInto<i64>>(number: T) -> Self {
+        Self(number.try_into().ok())
+    }
+
+    steps! {
+        plus(a, b) => a.checked_add(b);
+        minus(a, b) => a.checked_sub(b);
+        times(a, b) => a.checked_mul(b);
+        over(a, b) => a.checked_div(b);
+        modulo(a, b) => a.checked_rem(b);
+        min(a, b) => Some(a.min(b));
+        max(a, b) => Some(a.max(b));
+        ceil_div(a, b) => ceil_div(a, b);
+        align_up(a, b) => align_up(a, b);
+        align_down(a, b) => align_down(a, b);
+    }
+
+    #[inline(always)]
+    pub fn finish(self, expression: &'static &'static str) -> Result<i64> {
+        self.0.ok_or_else(|| out_of_range(expression))
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_range(expression: &str) -> Error {
+    Error::refused(&[], format_args!("`{expression}` overflows 64 bits or divides by zero"))
+}
+
+#[inline(always)]
+fn ceil_div(count: i64, divisor: i64) -> Option<i64> {
+    (divisor > 0).then(|| count / divisor + i64::from(count % divisor > 0))
+}
+
+/// Units are nearly always constant powers of two, for which a mask does.
+#[inline(always)]
+fn align_down(count: i64, unit: i64) -> Option<i64> {
+    match unit {
+        ..=0 => None,
+        _ if unit & (unit - 1) == 0 => Some(count & -unit),
+        _ => count.checked_sub(count.rem_euclid(unit)),
+    }
+}
+
+#[inline(always)]
+fn align_up(count: i64, unit: i64) -> Option<i64> {
+    align_down(count.checked_add(unit.checked_sub(1)?)?, unit)
+}
+
+/// Evaluates integer arithmetic as `i64`, and gives a refusal where it would overflow or divide by
+/// zero.
+///
+/// It follows `+ - * / %`, `min`, `max` and the methods of [`Count`](crate::Count). Anything else
+/// is an operand, of any integer type.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// let (rows, cols) = (1i64 << 40, 4096u32);
+/// assert_eq!(checked!(rows * cols.align_up(8) + 1)?, (1 << 52) + 1);
+/// assert!(checked!(rows * rows).is_err());
+/// # Ok::<(), tiling_core::Error>(())
+/// ```
+#[macro_export]
+macro_rules! checked {
+    ($($expression:tt)+) => {
+        $crate::__private::checked_steps!($crate, $($expression)+)
+            .finish(&::core::stringify!($($expression)+))
+    };
+}

@@ -1,0 +1,177 @@
+//! From a call's operands to a tiling's checked arguments. Generated code calls all of this.
+
+use super::setup::Preparation;
+use super::{Arity, Launch, Output, Signature};
+use crate::error::Remedy;
+use crate::{Error, HostTensor, Operand, Result, Tensor, TensorList, TensorRef};
+
+/// One call: its operands, and where the results go.
+#[doc(hidden)]
+pub struct Frame<'a> {
+    pub(super) inputs: &'a [Operand<'a>],
+    pub(super) outputs: &'a [Operand<'a>],
+    pub(super) data: &'a mut [u8],
+    pub(super) launch: &'a mut Launch,
+    /// If set, the call only infers: it leaves its outputs here and makes no plan.
+    pub(super) inferred: Option<&'a mut Vec<Output>>,
+}
+
+impl<'a> Frame<'a> {
+    #[inline(always)]
+    pub fn input<T: Input<'a>>(&self, index: usize, name: &'static str) -> Result<T> {
+        T::bind(self.inputs.get(index).map_or(&[], Operand::tensors), name)
+    }
+
+    #[inline(always)]
+    pub fn given_output(&self, index: usize) -> &'a [TensorRef<'a>] {
+        self.outputs.get(index).map_or(&[], Operand::tensors)
+    }
+
+    #[inline(always)]
+    pub fn only_infers(&self) -> bool {
+        self.inferred.is_some()
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn report<'t>(&mut self, output: impl Input<'t>, written: bool) {
+        if let Some(inferred) = &mut self.inferred {
+            let tensors = output.tensors().map(|tensor| tensor.desc().into()).collect();
+            inferred.push(Output { tensors, written });
+        }
+    }
+}
+
+/// A prepared strategy.
+pub type Run = Box<dyn Fn(&mut Frame<'_>) -> Result<()> + Send + Sync>;
+
+/// The arguments struct that an operator's strategies share.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operator's arguments",
+    note = "put `#[op_args(Operator)]` on its definition"
+)]
+#[doc(hidden)]
+pub trait Args {
+    const SIGNATURE: &'static Signature;
+
+    type Bound<'a>;
+
+    fn prepare(
+        preparation: &mut Preparation<'_>,
+        strategy: impl Fn(&Self::Bound<'_>, &mut Frame<'_>) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<Run>;
+}
+
+/// One tensor of an input or output.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not `Tensor` or `HostTensor`")]
+#[doc(hidden)]
+pub trait Element<'a>: Copy {
+    const VALUE_DEPENDENT: bool;
+
+    fn wrap(tensor: Tensor<'a>, name: &'static str) -> Self;
+
+    fn tensor(self) -> Tensor<'a>;
+}
+
+impl<'a> Element<'a> for Tensor<'a> {
+    const VALUE_DEPENDENT: bool = false;
+
+    #[inline(always)]
+    fn wrap(tensor: Self, _: &'static str) -> Self {
+        tensor
+    }
+
+    #[inline(always)]
+    fn tensor(self) -> Self {
+        self
+    }
+}
+
+impl<'a> Element<'a> for HostTensor<'a> {
+    const VALUE_DEPENDENT: bool = true;
+
+    #[inline(always)]
+    fn wrap(tensor: Tensor<'a>, name: &'static str) -> Self {
+        Self { tensor, name }
+    }
+
+    #[inline(always)]
+    fn tensor(self) -> Tensor<'a> {
+        self.tensor
+    }
+}
+
+/// A type that an `#[input]` or `#[output]` parameter may have.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an input or an output",
+    note = "use `Tensor`, `Option<Tensor>` or `TensorList`, or `HostTensor` in their place"
+)]
+#[doc(hidden)]
+pub trait Input<'a>: Copy {
+    const ARITY: Arity;
+    const VALUE_DEPENDENT: bool;
+
+    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self>;
+
+    fn tensors(self) -> impl Iterator<Item = Tensor<'a>>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Element<'a>> Input<'a> for T {
+    const ARITY: Arity = Arity::Required;
+    const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
+
+    #[inline(always)]
+    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
+        match tensors {
+            [desc] => Ok(T::wrap(Tensor::new(desc, name)?, name)),
+            _ => Err(not_one(tensors.len(), name)),
+        }
+    }
+
+    #[inline(always)]
+    fn tensors(self) -> impl Iterator<Item = Tensor<'a>> {
+        std::iter::once(self.tensor())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Element<'a>> Input<'a> for Option<T> {
+    const ARITY: Arity = Arity::Optional;
+    const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
+
+    #[inline(always)]
+    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
+        if tensors.is_empty() { Ok(None) } else { T::bind(tensors, name).map(Some) }
+    }
+
+    #[inline(always)]
+    fn tensors(self) -> impl Iterator<Item = Tensor<'a>> {
+        self.map(T::tensor).into_iter()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
+    const ARITY: Arity = Arity::Dynamic;
+    const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
+
+    #[inline]
+    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
+        Self::new(tensors, name)
+    }
+
+    #[inline]
+    fn tensors(self) -> impl Iterator<Item = Tensor<'a>> {
+        self.iter().map(T::tensor)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn not_one(count: usize, name: &str) -> Error {
+    match count {
+        0 => Error::refused(&[name], "is required, but missing").with_remedy(Some(Remedy::Give)),
+        _ => Error::refused(&[name], format_args!("is a list of {count}, but must be one tensor")),
+    }
+}

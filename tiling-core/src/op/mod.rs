@@ -1,0 +1,26 @@
+//! Operators at run time: finding one, preparing it and calling it.
+//!
+//! A tiling's author needs only [`Call`], in tests. Hosts use the rest:
+//! [`Registry`] → [`Operator`] → [`Tiler`] → [`Launch`] and the struct's bytes.
+
+pub(crate) mod attr;
+pub(crate) mod bind;
+mod call;
+mod launch;
+pub(crate) mod plan;
+mod registry;
+#[doc(hidden)]
+pub(crate) mod rules;
+pub(crate) mod setup;
+pub(crate) mod signature;
+pub(crate) mod strategy;
+mod tiler;
+
+pub use attr::{AttrKind, AttrValue};
+pub use call::{Call, Planned};
+pub use launch::{Launch, MAX_WORKSPACES};
+pub use registry::{Operator, Registry};
+pub use setup::{CompileInfo, Determinism, Setup};
+pub use signature::{Arity, AttrDomain, AttrParam, Signature, TensorParam};
+pub use strategy::{CoreType, Strategy};
+pub use tiler::{Output, Tiler};

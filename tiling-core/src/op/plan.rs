@@ -1,0 +1,142 @@
+//! What a tiling returns.
+
+use super::bind::Frame;
+use super::{Launch, MAX_WORKSPACES};
+use crate::error::cold;
+use crate::platform::MAX_CORES;
+use crate::{Error, Result, TilingData, TilingKey, ensure};
+
+/// What a tiling returns: the struct, the key, the number of blocks, and what else a launch needs.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// # #[tiling_data] struct Rows { count: i64 }
+/// # #[tiling_enum] enum Variant { Small, Large }
+/// let plan: Plan<Rows, Variant> =
+///     Plan::new(40, Rows { count: 4096 }).key(Variant::Large).workspace(16 << 20);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Plan<D, K = ()> {
+    data: D,
+    key: K,
+    block_dim: i64,
+    /// Holds the rest as it was given; `emit` checks it.
+    launch: Launch,
+}
+
+impl<D> Plan<D> {
+    /// A plan on `block_dim` blocks, with key 0 and no workspace.
+    #[inline(always)]
+    pub fn new(block_dim: i64, data: D) -> Self {
+        Self { data, key: (), block_dim, launch: Launch::default() }
+    }
+
+    /// Selects the kernel variant.
+    #[inline(always)]
+    pub fn key<K: TilingKey>(self, key: K) -> Plan<D, K> {
+        Plan { data: self.data, key, block_dim: self.block_dim, launch: self.launch }
+    }
+}
+
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident: $ty:ty,)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        pub fn $name(mut self, value: $ty) -> Self {
+            self.launch.$name = Some(value);
+            self
+        }
+    )*};
+}
+
+impl<D, K> Plan<D, K> {
+    /// Adds a workspace. The first must include [`lib_workspace`](crate::Platform::lib_workspace)
+    /// if the kernel uses it at all.
+    #[inline(always)]
+    pub fn workspace(mut self, bytes: i64) -> Self {
+        if let Some(size) = self.launch.workspace_sizes.get_mut(self.launch.workspace_count) {
+            *size = bytes.cast_unsigned();
+        }
+        self.launch.workspace_count += 1;
+        self
+    }
+
+    setters! {
+        /// Says whether outputs must be cleared for atomic adds.
+        atomic_clean: bool,
+        /// Chooses the branch that a graph takes next.
+        tiling_cond: i32,
+        /// Sets the schedule mode: 1 if all blocks must run at the same time.
+        schedule_mode: u32,
+        /// Sets the bytes of dynamic UB.
+        local_memory_size: u32,
+        /// Sets the number of blocks on the AI CPU.
+        aicpu_block_dim: u32,
+        /// Sets the threads of a SIMT block.
+        simt_block_dim: [u32; 3],
+        /// Sets the blocks of a SIMT grid.
+        simt_grid_dim: [u32; 3],
+    }
+}
+
+/// The return type of a tiling.
+#[diagnostic::on_unimplemented(
+    message = "a tiling returns `Result<Plan<Data, Key>>`, not `{Self}`"
+)]
+#[doc(hidden)]
+pub trait Outcome {
+    type Data: TilingData;
+    type Key: TilingKey;
+
+    /// Checks the plan and writes it out. After an error, the frame is unchanged.
+    fn emit(self, frame: &mut Frame<'_>, declared: impl Fn(Self::Key) -> bool) -> Result<()>;
+}
+
+impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
+    type Data = D;
+    type Key = K;
+
+    #[inline(always)]
+    fn emit(self, frame: &mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<()> {
+        let Plan { data, key, block_dim, launch } = self?;
+        let tiling_key = key.encode()?;
+        if !declared(key) {
+            return Err(crate::key::codec::undeclared::<K>(tiling_key).into());
+        }
+        if !(1..=MAX_CORES).contains(&block_dim) {
+            return Err(out_of_range("a block dim", block_dim, 1, MAX_CORES));
+        }
+        let count = launch.workspace_count;
+        let Some(sizes) = launch.workspace_sizes.get(..count) else {
+            return Err(out_of_range("a workspace count", count as i64, 0, MAX_WORKSPACES as i64));
+        };
+        if let Some(bytes) = sizes.iter().map(|size| size.cast_signed()).find(|&bytes| bytes < 0) {
+            return Err(out_of_range("a workspace size", bytes, 0, i64::MAX));
+        }
+        let (name, size, capacity) = (D::LAYOUT.name, D::SIZE, frame.data.len());
+        ensure!(size <= capacity, [capacity], "is {capacity} bytes, but `{name}` has {size}");
+
+        data.store(&mut frame.data[..size]);
+        let out = &mut *frame.launch;
+        out.tiling_key = tiling_key;
+        out.block_dim = block_dim as u32;
+        out.workspace_count = count;
+        out.workspace_sizes[..count].copy_from_slice(sizes);
+        out.atomic_clean = launch.atomic_clean;
+        out.tiling_cond = launch.tiling_cond;
+        out.schedule_mode = launch.schedule_mode;
+        out.local_memory_size = launch.local_memory_size;
+        out.aicpu_block_dim = launch.aicpu_block_dim;
+        out.simt_block_dim = launch.simt_block_dim;
+        out.simt_grid_dim = launch.simt_grid_dim;
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn out_of_range(what: &'static str, value: i64, min: i64, max: i64) -> Error {
+    cold(move || {
+        Error::bug(format_args!("the plan has {what} of {value}, but {min} to {max} is allowed"))
+    })
+}

@@ -1,0 +1,189 @@
+//! The operators that are linked into the program.
+
+use std::sync::LazyLock;
+
+use super::signature::DEFAULT_IMPL;
+use super::strategy::TILING_STRATEGIES;
+use super::{Setup, Signature, Strategy, Tiler};
+use crate::layout::{StructLayout, Type};
+use crate::lookup::{folded, unknown};
+use crate::text::choices;
+use crate::{Error, Platform, Result};
+
+/// Every `#[op_tiling]` in the program, by operator. It is immutable, and shared by all threads.
+#[derive(Debug)]
+pub struct Registry {
+    operators: Vec<Operator>,
+}
+
+impl Registry {
+    /// The operators of all crates that are linked in.
+    ///
+    /// Rust does not link a crate that the program never names; `use my_ops as _;` names it.
+    ///
+    /// # Errors
+    ///
+    /// If there are none, or if two registrations conflict.
+    pub fn linked() -> Result<&'static Self> {
+        static LINKED: LazyLock<Result<Registry>> = LazyLock::new(Registry::gather);
+        LINKED.as_ref().map_err(Error::clone)
+    }
+
+    fn gather() -> Result<Self> {
+        let mut strategies: Vec<Strategy> = TILING_STRATEGIES.iter().map(Strategy).collect();
+        if strategies.is_empty() {
+            return Err(Error::bug(
+                "no operator is linked in; name its crate with `use my_ops as _;`",
+            ));
+        }
+        strategies.sort_by_key(|it| (it.0.signature.name, it.priority(), it.name(), it.0.place));
+        let operators: Vec<Operator> = strategies
+            .chunk_by(|a, b| a.0.signature.name == b.0.signature.name)
+            .map(|group| Operator { signature: group[0].0.signature, strategies: group.to_vec() })
+            .collect();
+        let conflicts: Vec<String> = operators.iter().flat_map(Operator::conflicts).collect();
+        if conflicts.is_empty() {
+            Ok(Self { operators })
+        } else {
+            Err(Error::bug(conflicts.join("\n")))
+        }
+    }
+
+    /// The operators, by name.
+    pub fn operators(&self) -> &[Operator] {
+        &self.operators
+    }
+
+    /// The operator of this name. Letter case and underscores do not matter.
+    ///
+    /// # Errors
+    ///
+    /// A refusal that blames `op`, with a suggestion.
+    pub fn find(&self, name: &str) -> Result<&Operator> {
+        let all = || self.operators.iter();
+        all()
+            .find(|operator| operator.name() == name)
+            .or_else(|| all().find(|operator| folded(operator.name()).eq(folded(name))))
+            .ok_or_else(|| {
+                Error::refused(&["op"], unknown("operator", name, all().map(Operator::name)))
+            })
+    }
+
+    /// As [`find`](Self::find), but falls back on the operator `DefaultImpl`, as CANN's runtime does.
+    ///
+    /// # Errors
+    ///
+    /// If there is neither.
+    pub fn find_or_default(&self, name: &str) -> Result<&Operator> {
+        self.find(name).or_else(|error| self.find(DEFAULT_IMPL).or(Err(error)))
+    }
+}
+
+/// An operator: its declaration, and its strategies in the order that they are tried.
+#[derive(Debug)]
+pub struct Operator {
+    signature: &'static Signature,
+    strategies: Vec<Strategy>,
+}
+
+impl Operator {
+    /// The operator type: `GeluQuant`.
+    pub fn name(&self) -> &'static str {
+        self.signature.name
+    }
+
+    /// The inputs, outputs and attrs.
+    pub fn signature(&self) -> &'static Signature {
+        self.signature
+    }
+
+    /// The strategies, by priority.
+    pub fn strategies(&self) -> &[Strategy] {
+        &self.strategies
+    }
+
+    /// The structs that its strategies fill, each once.
+    pub fn structs(&self) -> Vec<&'static StructLayout> {
+        let mut structs = Vec::new();
+        for data in self.strategies.iter().map(|strategy| strategy.data()) {
+            if !structs.contains(&data) {
+                structs.push(data);
+            }
+        }
+        structs
+    }
+
+    /// The struct of this name among [`structs`](Self::structs) and those nested in them.
+    pub fn find_struct(&self, name: &str) -> Option<&'static StructLayout> {
+        fn search(layout: &'static StructLayout, name: &str) -> Option<&'static StructLayout> {
+            let nested = |field: &crate::layout::FieldLayout| match *field.ty.innermost() {
+                Type::Struct(inner) => search(inner, name),
+                _ => None,
+            };
+            if layout.name == name { Some(layout) } else { layout.fields.iter().find_map(nested) }
+        }
+        self.structs().into_iter().find_map(|layout| search(layout, name))
+    }
+
+    /// The size of its largest struct: enough room for the data of any plan.
+    pub fn max_data_size(&self) -> usize {
+        self.strategies.iter().map(|strategy| strategy.data().size).max().unwrap_or(0)
+    }
+
+    /// The strategy whose kernel runs for `key`, on `platform` if one is given.
+    ///
+    /// # Errors
+    ///
+    /// A refusal that blames `tiling_key` if none declares it.
+    pub fn strategy_for(&self, key: u64, platform: Option<&Platform>) -> Result<Strategy> {
+        let candidates = || {
+            let all = self.strategies.iter().copied();
+            all.filter(|strategy| platform.is_none_or(|platform| strategy.applies_to(platform)))
+        };
+        candidates().find(|strategy| strategy.declares(key)).ok_or_else(|| {
+            let on = platform.map(|platform| format!(" on {}", platform.soc)).unwrap_or_default();
+            let keys = candidates().map(Strategy::keys).collect::<Option<Vec<_>>>();
+            let known = match keys.map(|keys| keys.concat()) {
+                Some(keys) if keys.len() <= 40 => format!("; it has {}", choices(keys)),
+                _ => String::new(),
+            };
+            Error::refused(
+                &["tiling_key"],
+                format_args!("{} has no key {key}{on}{known}", self.name()),
+            )
+        })
+    }
+
+    /// Checks the platform and attrs, parses the compile info and picks the SoC's strategies.
+    ///
+    /// # Errors
+    ///
+    /// A refusal that blames an attr, `platform` or `compile_info`.
+    pub fn prepare(&'static self, setup: &Setup) -> Result<Tiler> {
+        Tiler::new(self, setup)
+    }
+
+    fn conflicts(&self) -> impl Iterator<Item = String> {
+        let all = &self.strategies;
+        let pairs = (0..all.len()).flat_map(move |i| all[..i].iter().map(move |&a| (a, all[i])));
+        pairs.filter_map(|(a, b)| {
+            Some(format!("{}: {a:?} and {b:?} {}", self.name(), conflict(a, b)?))
+        })
+    }
+}
+
+fn conflict(a: Strategy, b: Strategy) -> Option<String> {
+    if !std::ptr::eq(a.0.signature, b.0.signature) {
+        return Some("both declare the operator; strategies share one `#[op_args]` struct".into());
+    }
+    let platform = Platform::all().iter().find(|it| a.applies_to(it) && b.applies_to(it))?;
+    if a.priority() == b.priority() {
+        return Some(format!("both have priority {} on {}", a.priority(), platform.soc));
+    }
+    if a.data() == b.data() {
+        return None;
+    }
+    let shared = |a: Strategy, b: Strategy| a.keys()?.into_iter().find(|&key| b.declares(key));
+    let key = shared(a, b).or_else(|| shared(b, a))?;
+    Some(format!("fill different structs for key {key}; narrow each with `keys = ...`"))
+}

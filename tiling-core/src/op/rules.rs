@@ -1,0 +1,127 @@
+//! The rules that `#[input(...)]` and `#[output(...)]` declare. Generated code calls all of this.
+
+use std::ops::RangeInclusive;
+
+use super::Arity;
+use super::bind::Input;
+use crate::error::{Remedy, cold};
+use crate::text::choices;
+use crate::{DTypeSet, Dims, Error, Format, MAX_RANK, Result, Shape, Tensor, TensorRef};
+
+/// The tensors of an output: those given, or for a required one that is absent, one of this dtype
+/// and shape. `dims` and `desc` are the caller's room for that.
+#[inline(always)]
+pub fn given_or_inferred<'a, T: Input<'a>>(
+    given: &'a [TensorRef<'a>],
+    name: &'static str,
+    (dtypes, shape): (DTypeSet, impl Dims),
+    (dims, desc): (&'a mut Option<Shape>, &'a mut Option<TensorRef<'a>>),
+) -> Result<&'a [TensorRef<'a>]> {
+    #[cold]
+    #[inline(never)]
+    fn infer<'a>(
+        name: &'static str,
+        (dtypes, shape): (DTypeSet, impl Dims),
+        (dims, desc): (&'a mut Option<Shape>, &'a mut Option<TensorRef<'a>>),
+    ) -> Result<&'a [TensorRef<'a>]> {
+        let Some(dtype) = dtypes.only() else { return Ok(&[]) };
+        let dims = dims.insert(Shape::new(shape).map_err(|error| error.blame(&[name]))?);
+        Ok(std::slice::from_ref(desc.insert(TensorRef::new(dtype, dims))))
+    }
+
+    if given.is_empty() && T::ARITY == Arity::Required {
+        return infer(name, (dtypes, shape), (dims, desc));
+    }
+    Ok(given)
+}
+
+/// Whom a failed check blames: the tensor, and the argument that its rule depends on, if any.
+pub type Culprits = &'static [&'static str];
+
+fn because(culprits: Culprits) -> String {
+    culprits.get(1).map(|other| format!(" to agree with {other}")).unwrap_or_default()
+}
+
+#[inline(always)]
+pub fn check_dtype(tensor: Tensor<'_>, allowed: DTypeSet, culprits: Culprits) -> Result<()> {
+    let dtype = tensor.dtype();
+    if allowed.contains(dtype) {
+        return Ok(());
+    }
+    Err(cold(move || {
+        let message = format!("dtype is {dtype}, but must be {allowed}{}", because(culprits));
+        Error::refused(culprits, message).with_remedy(allowed.iter().next().map(Remedy::DType))
+    }))
+}
+
+#[inline(always)]
+pub fn check_shape(tensor: Tensor<'_>, expected: impl Dims, culprits: Culprits) -> Result<()> {
+    #[cold]
+    #[inline(never)]
+    fn differs(shape: &[i64], expected: impl Dims, culprits: Culprits) -> Result<()> {
+        let expected = Shape::new(expected).map_err(|error| error.blame(culprits))?;
+        // Frameworks pass a scalar as either.
+        if matches!((shape, &*expected), ([], [1]) | ([1], [])) {
+            return Ok(());
+        }
+        let message = format!("shape is {shape:?}, but must be {expected:?}{}", because(culprits));
+        Err(Error::refused(culprits, message).with_remedy(Some(Remedy::Shape(expected.to_vec()))))
+    }
+
+    if expected.equals(tensor.shape()) {
+        Ok(())
+    } else {
+        differs(tensor.shape(), expected, culprits)
+    }
+}
+
+#[inline(always)]
+pub fn check_rank(
+    tensor: Tensor<'_>,
+    ranks: RangeInclusive<usize>,
+    name: &'static str,
+) -> Result<()> {
+    let (rank, min, max) = (tensor.rank(), *ranks.start(), *ranks.end());
+    if (min..=max).contains(&rank) {
+        return Ok(());
+    }
+    Err(cold(move || {
+        let allowed = match (min, max) {
+            _ if max <= min + 1 => choices(min..=max),
+            (0, _) => format!("at most {max}"),
+            (_, MAX_RANK..) => format!("at least {min}"),
+            _ => format!("from {min} to {max}"),
+        };
+        let shape = tensor.shape();
+        Error::refused(&[name], format_args!("rank of {shape:?} is {rank}, but must be {allowed}"))
+    }))
+}
+
+#[inline(always)]
+pub fn check_format(
+    tensor: Tensor<'_>,
+    allowed: &'static [Format],
+    name: &'static str,
+) -> Result<()> {
+    let format = tensor.format();
+    if allowed.contains(&format.primary()) {
+        return Ok(());
+    }
+    Err(cold(move || {
+        Error::refused(
+            &[name],
+            format_args!("format is {format}, but must be {}", choices(allowed)),
+        )
+    }))
+}
+
+#[inline(always)]
+pub fn check_nonempty(tensor: Tensor<'_>, name: &'static str) -> Result<()> {
+    if tensor.elements() > 0 {
+        return Ok(());
+    }
+    let shape = tensor.shape();
+    Err(cold(move || {
+        Error::refused(&[name], format_args!("shape is {shape:?}, but no dim may be 0"))
+    }))
+}

@@ -1,0 +1,154 @@
+//! What stays the same between the calls of one node.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::attr::{Attr, Stored};
+use super::{AttrValue, Signature};
+use crate::{Error, Platform, Result};
+
+/// What stays the same between the calls of one node: all but the tensors.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The SoC, with the node's own core limits.
+    pub platform: Platform,
+    /// Attrs by name. Those left out take their defaults.
+    pub attrs: Vec<(String, AttrValue)>,
+    /// The JSON for [`CompileInfo::parse`]; empty if there is none.
+    pub compile_info: String,
+    /// Whether results must be reproducible.
+    pub determinism: Determinism,
+}
+
+impl Setup {
+    /// A setup with default attrs.
+    pub fn new(platform: Platform) -> Self {
+        let determinism = Determinism::default();
+        Self { platform, attrs: Vec::new(), compile_info: String::new(), determinism }
+    }
+
+    /// Sets an attr.
+    #[must_use]
+    pub fn attr(mut self, name: &str, value: impl Into<AttrValue>) -> Self {
+        self.attrs.retain(|(known, _)| known != name);
+        self.attrs.push((name.to_owned(), value.into()));
+        self
+    }
+
+    /// Every attr of `signature` as the tiling gets it: by position, checked, defaults filled in.
+    ///
+    /// # Errors
+    ///
+    /// A refusal that blames an attr that is unknown, repeated, missing or not allowed.
+    pub fn resolved_attrs(&self, signature: &Signature) -> Result<Vec<AttrValue>> {
+        let declared = |name: &str| signature.attrs.iter().any(|param| param.name == name);
+        if let Some((name, _)) = self.attrs.iter().find(|(name, _)| !declared(name))
+            && !signature.takes_anything()
+        {
+            return Err(signature.unknown_name(name));
+        }
+        let resolve = |param: &super::AttrParam| {
+            let mut given = self.attrs.iter().filter(|(name, _)| name == param.name);
+            match (given.next(), given.next()) {
+                (first, None) => param.resolve(first.map(|(_, value)| value)),
+                _ => Err(Error::refused(&[param.name], "is given twice")),
+            }
+        };
+        signature.attrs.iter().map(resolve).collect()
+    }
+}
+
+/// Whether the caller asks for reproducible results. A tiling takes it as a plain parameter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Determinism {
+    /// CANN's `deterministic` flag.
+    pub enabled: bool,
+    /// CANN's `deterministic_level`, 0 to 3.
+    pub level: u8,
+}
+
+/// What an operator works out once for a node. A tiling takes it as `#[compile_info] info: &T`.
+pub trait CompileInfo: Sized + Send + Sync + 'static {
+    /// Reads the JSON that the kernel's build left, which may be empty, and the platform.
+    ///
+    /// # Errors
+    ///
+    /// An error here is the node's failure.
+    fn parse(json: &str, platform: &Platform) -> Result<Self>;
+}
+
+/// What an operator's strategies are prepared from.
+#[doc(hidden)]
+pub struct Preparation<'a> {
+    pub(super) setup: &'a Setup,
+    pub(super) attrs: Vec<AttrValue>,
+    /// Parsed by the first strategy, and shared with the others.
+    pub(super) compile_info: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Preparation<'_> {
+    pub fn attr<'a, T: Attr<'a>>(&self, index: usize) -> Result<T::Stored> {
+        let value = &self.attrs[index];
+        Stored::parse(value)
+            .ok_or_else(|| Error::bug(format_args!("attr {value} has the wrong type")))
+    }
+
+    pub fn compile_info<T: CompileInfo>(&mut self) -> Result<Arc<T>> {
+        if let Some(parsed) = self.compile_info.clone().and_then(|any| any.downcast().ok()) {
+            return Ok(parsed);
+        }
+        let parsed = T::parse(&self.setup.compile_info, &self.setup.platform).map_err(|error| {
+            if error.culprits().is_empty() { error.blame(&["compile_info"]) } else { error }
+        });
+        let parsed = Arc::new(parsed?);
+        self.compile_info = Some(parsed.clone());
+        Ok(parsed)
+    }
+
+    pub fn context<'a, T: Context<'a>>(&self) -> T::Stored {
+        T::store(self.setup)
+    }
+}
+
+/// A type that a parameter without an attribute may have.
+#[diagnostic::on_unimplemented(
+    message = "a parameter of type `{Self}` needs an attribute",
+    note = "add `#[input]`, `#[output]`, `#[attr]` or `#[compile_info]`; \
+            only `&Platform` and `Determinism` go without"
+)]
+#[doc(hidden)]
+pub trait Context<'a> {
+    type Stored: Send + Sync + 'static;
+
+    fn store(setup: &Setup) -> Self::Stored;
+
+    fn load(stored: &'a Self::Stored) -> Self;
+}
+
+impl<'a> Context<'a> for &'a Platform {
+    type Stored = Platform;
+
+    fn store(setup: &Setup) -> Platform {
+        setup.platform.clone()
+    }
+
+    #[inline]
+    fn load(stored: &'a Platform) -> Self {
+        stored
+    }
+}
+
+impl Context<'_> for Determinism {
+    type Stored = Self;
+
+    fn store(setup: &Setup) -> Self {
+        setup.determinism
+    }
+
+    #[inline]
+    fn load(stored: &Self) -> Self {
+        *stored
+    }
+}

@@ -1,0 +1,262 @@
+//! What an operator declares: its inputs, outputs and attrs, in CANN's index order.
+
+use std::cmp::Ordering;
+use std::ops::{Bound, RangeInclusive};
+
+use super::{AttrKind, AttrValue};
+use crate::lookup::{nearest, unknown};
+use crate::text::choices;
+use crate::{DTypeSet, Error, Format, Result};
+
+/// An operator's declaration.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Signature {
+    /// The operator type: `GeluQuant`.
+    pub name: &'static str,
+    /// The doc comment.
+    pub doc: &'static str,
+    /// The inputs.
+    pub inputs: &'static [TensorParam],
+    /// The outputs.
+    pub outputs: &'static [TensorParam],
+    /// The attrs.
+    pub attrs: &'static [AttrParam],
+}
+
+/// The operator that stands in for every type without a tiling of its own.
+pub(crate) const DEFAULT_IMPL: &str = "DefaultImpl";
+
+impl Signature {
+    /// The stand-in cannot know its callers' arguments, so it ignores those it does not declare.
+    pub(crate) fn takes_anything(&self) -> bool {
+        self.name == DEFAULT_IMPL
+    }
+
+    /// The error for a name that is no input, output or attr.
+    pub fn unknown_name(&self, name: &str) -> Error {
+        let tensors = self.inputs.iter().chain(self.outputs).map(|param| param.name);
+        let known = tensors.chain(self.attrs.iter().map(|param| param.name));
+        Error::refused(&[name], unknown(&format!("argument of {}", self.name), name, known))
+    }
+}
+
+/// How many tensors an input or output has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arity {
+    /// One.
+    Required,
+    /// None or one.
+    Optional,
+    /// Any number.
+    Dynamic,
+}
+
+/// A declared input or output.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TensorParam {
+    /// The name.
+    pub name: &'static str,
+    /// The doc comment.
+    pub doc: &'static str,
+    /// How many tensors it has.
+    pub arity: Arity,
+    /// Whether the tiling reads its values.
+    pub value_dependent: bool,
+    /// The ranks allowed.
+    pub ranks: RangeInclusive<usize>,
+    /// The storage formats allowed; empty if any is.
+    pub formats: &'static [Format],
+    /// Whether it must have an element.
+    pub nonempty: bool,
+    /// The source text of `shape = ...`.
+    pub shape_rule: Option<&'static str>,
+    /// The source text of a `dtype = ...` that depends on other arguments.
+    pub dtype_rule: Option<&'static str>,
+    pub(crate) dtypes: Option<fn() -> DTypeSet>,
+}
+
+impl TensorParam {
+    /// The dtypes allowed, if they are declared and the same for every call.
+    pub fn dtypes(&self) -> Option<DTypeSet> {
+        self.dtypes.map(|dtypes| dtypes())
+    }
+}
+
+/// A declared attr.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct AttrParam {
+    /// The name.
+    pub name: &'static str,
+    /// The doc comment.
+    pub doc: &'static str,
+    /// The type.
+    pub kind: AttrKind,
+    pub(crate) default: fn() -> Option<AttrValue>,
+    pub(crate) domain: fn() -> AttrDomain,
+    pub(crate) examples: fn() -> Vec<AttrValue>,
+}
+
+/// The values that an attr may have, within its type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AttrDomain {
+    /// All.
+    Any,
+    /// These.
+    OneOf(Vec<AttrValue>),
+    /// The numbers between these bounds, which NaN is not.
+    Range(Bound<AttrValue>, Bound<AttrValue>),
+}
+
+fn compare(a: &AttrValue, b: &AttrValue) -> Option<Ordering> {
+    match (a, b) {
+        (AttrValue::Int(a), AttrValue::Int(b)) => a.partial_cmp(b),
+        (AttrValue::Float(a), AttrValue::Float(b)) => a.partial_cmp(b),
+        _ => (a == b).then_some(Ordering::Equal),
+    }
+}
+
+impl AttrDomain {
+    fn contains(&self, value: &AttrValue) -> bool {
+        let within = |bound: &Bound<AttrValue>, side| match bound {
+            Bound::Unbounded => true,
+            Bound::Excluded(limit) => compare(value, limit) == Some(side),
+            Bound::Included(limit) => compare(value, limit).is_some_and(|it| it != side.reverse()),
+        };
+        match self {
+            Self::Any => true,
+            Self::OneOf(all) => all.iter().any(|one| compare(value, one) == Some(Ordering::Equal)),
+            Self::Range(low, high) => {
+                within(low, Ordering::Greater) && within(high, Ordering::Less)
+            }
+        }
+    }
+}
+
+impl AttrParam {
+    /// The value when a call gives none. Without one, the attr is required.
+    pub fn default(&self) -> Option<AttrValue> {
+        (self.default)()
+    }
+
+    /// The values allowed.
+    pub fn domain(&self) -> AttrDomain {
+        (self.domain)()
+    }
+
+    /// The type and the values allowed, in words.
+    pub fn allowed(&self) -> String {
+        let limit = |bound, closed, open| match bound {
+            Bound::Included(limit) => Some(format!("{closed} {limit}")),
+            Bound::Excluded(limit) => Some(format!("{open} {limit}")),
+            Bound::Unbounded => None,
+        };
+        match self.domain() {
+            AttrDomain::Any => self.kind.to_string(),
+            AttrDomain::OneOf(all) => choices(all.iter().map(|one| self.kind.show(one))),
+            AttrDomain::Range(low, high) => {
+                let limits = [limit(low, "at least", "above"), limit(high, "at most", "below")];
+                let limits: Vec<String> = limits.into_iter().flatten().collect();
+                format!("{} that is {}", self.kind, limits.join(" and "))
+            }
+        }
+    }
+
+    /// What the tiling gets when a call gives `value`, or none.
+    pub(crate) fn resolve(&self, value: Option<&AttrValue>) -> Result<AttrValue> {
+        let fault = |state: String, hint: String| {
+            let message = format!("is {state}, but must be {}{hint}", self.allowed());
+            Error::refused(&[self.name], message)
+        };
+        let default;
+        let value = match value {
+            Some(value) => value,
+            None => {
+                default = self.default().ok_or_else(|| fault("missing".into(), String::new()))?;
+                &default
+            }
+        };
+        let allowed = self.kind.coerce(value).filter(|value| self.domain().contains(value));
+        allowed.ok_or_else(|| fault(self.kind.show(value), self.hint(value).unwrap_or_default()))
+    }
+
+    fn hint(&self, value: &AttrValue) -> Option<String> {
+        let (AttrKind::Enum(layout), AttrValue::Str(typed)) = (self.kind, value) else {
+            return None;
+        };
+        let name = nearest(typed, layout.variants.iter().map(|variant| variant.name))?;
+        (name != typed).then(|| format!("; did you mean {name:?}?"))
+    }
+}
+
+/// Constructors for generated code, since the types are `#[non_exhaustive]`.
+#[doc(hidden)]
+pub mod declare {
+    use super::*;
+    use crate::op::attr::{Attr, Stored};
+    use crate::op::bind::Input;
+
+    pub const fn signature(
+        name: &'static str,
+        doc: &'static str,
+        inputs: &'static [TensorParam],
+        outputs: &'static [TensorParam],
+        attrs: &'static [AttrParam],
+    ) -> Signature {
+        Signature { name, doc, inputs, outputs, attrs }
+    }
+
+    pub struct Constraints {
+        pub dtypes: Option<fn() -> DTypeSet>,
+        pub ranks: RangeInclusive<usize>,
+        pub formats: &'static [Format],
+        pub nonempty: bool,
+        pub shape_rule: Option<&'static str>,
+        pub dtype_rule: Option<&'static str>,
+    }
+
+    pub const fn tensor<'a, T: Input<'a>>(
+        name: &'static str,
+        doc: &'static str,
+        constraints: Constraints,
+    ) -> TensorParam {
+        let Constraints { dtypes, ranks, formats, nonempty, shape_rule, dtype_rule } = constraints;
+        let (arity, value_dependent) = (T::ARITY, T::VALUE_DEPENDENT);
+        TensorParam {
+            name,
+            doc,
+            arity,
+            value_dependent,
+            ranks,
+            formats,
+            nonempty,
+            shape_rule,
+            dtype_rule,
+            dtypes,
+        }
+    }
+
+    pub const fn attr<'a, T: Attr<'a>>(
+        name: &'static str,
+        doc: &'static str,
+        default: fn() -> Option<AttrValue>,
+        domain: fn() -> AttrDomain,
+        examples: fn() -> Vec<AttrValue>,
+    ) -> AttrParam {
+        AttrParam { name, doc, kind: <T::Stored as Stored>::KIND, default, domain, examples }
+    }
+
+    pub fn values<'a, T: Attr<'a>>(values: impl IntoIterator<Item = T>) -> Vec<AttrValue> {
+        values.into_iter().map(T::into_value).collect()
+    }
+
+    pub fn range<'a, T: Attr<'a> + Copy + PartialOrd>(
+        range: impl std::ops::RangeBounds<T>,
+    ) -> AttrDomain {
+        let value = |bound: Bound<&T>| bound.map(|limit| limit.into_value());
+        AttrDomain::Range(value(range.start_bound()), value(range.end_bound()))
+    }
+}

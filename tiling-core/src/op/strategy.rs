@@ -1,0 +1,147 @@
+//! One registered tiling function.
+
+use std::fmt;
+
+use super::Signature;
+use super::bind::Run;
+use super::setup::Preparation;
+use crate::key::{KeyError, KeyLayout};
+use crate::layout::StructLayout;
+use crate::verify::Core;
+use crate::{Family, Platform, Result, TilingData, TilingKey};
+
+/// Keys are listed for headers and coverage up to this many combinations of their parts.
+const LISTED_KEYS: usize = 4096;
+
+/// What `#[op_tiling]` registers.
+#[doc(hidden)]
+pub struct Entry {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub place: (&'static str, u32),
+    pub signature: &'static Signature,
+    pub families: &'static [Family],
+    pub when: Option<fn(&Platform) -> bool>,
+    pub priority: i32,
+    pub core_type: CoreType,
+    pub data: &'static StructLayout,
+    pub key: &'static KeyLayout,
+    pub declares: fn(u64) -> Result<(), KeyError>,
+    pub prepare: fn(&mut Preparation<'_>) -> Result<Run>,
+    pub kernel: Option<Kernel>,
+}
+
+#[doc(hidden)]
+pub type Kernel = fn(&mut Core<'_>, &[u8], u64) -> Result<()>;
+
+/// Every entry in the program. The linker gathers them, so they are there before any initialiser
+/// runs, which is when CANN asks.
+#[linkme::distributed_slice]
+pub static TILING_STRATEGIES: [Entry];
+
+#[doc(hidden)]
+pub fn declares<K: TilingKey>(key: u64, narrow: impl Fn(K) -> bool) -> Result<(), KeyError> {
+    if narrow(K::decode(key)?) { Ok(()) } else { Err(crate::key::codec::undeclared::<K>(key)) }
+}
+
+#[doc(hidden)]
+pub fn describe<D: TilingData, K: TilingKey>(
+    kernel: fn(&mut Core<'_>, &D, K) -> Result<()>,
+    (core, data, key): (&mut Core<'_>, &[u8], u64),
+) -> Result<()> {
+    let (data, key) = (D::read_from_bytes(data)?, K::decode(key)?);
+    core.for_each(|core| kernel(core, &data, key))
+}
+
+/// The cores that make up one block of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CoreType {
+    /// One vector core.
+    Vector,
+    /// One cube core.
+    Cube,
+    /// One cube core `c` with the vector cores `2c` and `2c + 1`.
+    Mix,
+}
+
+/// One `#[op_tiling]` function of an operator.
+#[derive(Clone, Copy)]
+pub struct Strategy(pub(crate) &'static Entry);
+
+impl Strategy {
+    /// The function's name.
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The function's doc comment.
+    pub fn doc(self) -> &'static str {
+        self.0.doc
+    }
+
+    /// The lowest number runs first.
+    pub fn priority(self) -> i32 {
+        self.0.priority
+    }
+
+    /// The families that it is for; empty if it is for all.
+    pub fn families(self) -> &'static [Family] {
+        self.0.families
+    }
+
+    /// The cores that make up one block.
+    pub fn core_type(self) -> CoreType {
+        self.0.core_type
+    }
+
+    /// The struct that it fills.
+    #[inline]
+    pub fn data(self) -> &'static StructLayout {
+        self.0.data
+    }
+
+    /// How its keys are made up.
+    pub fn key(self) -> &'static KeyLayout {
+        self.0.key
+    }
+
+    /// Whether it is tried on `platform`.
+    pub fn applies_to(self, platform: &Platform) -> bool {
+        (self.families().is_empty() || self.families().contains(&platform.family))
+            && self.0.when.is_none_or(|when| when(platform))
+    }
+
+    /// Whether it may return this key.
+    pub fn declares(self, key: u64) -> bool {
+        (self.0.declares)(key).is_ok()
+    }
+
+    /// Its keys in rising order, or `None` if their parts have over 4,096 combinations.
+    pub fn keys(self) -> Option<Vec<u64>> {
+        let mut keys = self.key().candidates(LISTED_KEYS)?;
+        keys.retain(|&key| self.declares(key));
+        keys.sort_unstable();
+        Some(keys)
+    }
+
+    /// Whether it says what its kernel does, so that its plans can be verified.
+    pub fn describes_kernel(self) -> bool {
+        self.0.kernel.is_some()
+    }
+}
+
+impl PartialEq for Strategy {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Strategy {}
+
+/// The name, and where it is defined.
+impl fmt::Debug for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` ({}:{})", self.name(), self.0.place.0, self.0.place.1)
+    }
+}

@@ -1,0 +1,172 @@
+//! An operator that is ready for calls.
+
+use std::fmt;
+
+use super::bind::{Frame, Run};
+use super::setup::Preparation;
+use super::{Launch, Operator, Setup, Strategy};
+use crate::text::choices;
+use crate::unwind::contain;
+use crate::{Error, ErrorKind, Operand, OperandDesc, Result};
+
+/// An operator with its platform, attrs and compile info settled. It tiles without allocating,
+/// and keeps nothing between calls.
+pub struct Tiler {
+    operator: &'static Operator,
+    strategies: Box<[(Strategy, Run)]>,
+    max_inputs: usize,
+    max_outputs: usize,
+}
+
+/// An output of a call: as given, or else as inferred.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Output {
+    /// Its tensors.
+    pub tensors: OperandDesc,
+    /// Whether the kernel writes it for these arguments.
+    pub written: bool,
+}
+
+impl Tiler {
+    pub(super) fn new(operator: &'static Operator, setup: &Setup) -> Result<Self> {
+        let (signature, platform) = (operator.signature(), &setup.platform);
+        platform.validate()?;
+        let strategies: Box<[_]> = contain(|| {
+            let attrs = setup.resolved_attrs(signature)?;
+            let mut preparation = Preparation { setup, attrs, compile_info: None };
+            let applicable = operator.strategies().iter().filter(|it| it.applies_to(platform));
+            applicable.map(|&it| Ok((it, (it.0.prepare)(&mut preparation)?))).collect()
+        })?;
+        if strategies.is_empty() {
+            let supported =
+                |soc: &&crate::Platform| operator.strategies().iter().any(|it| it.applies_to(soc));
+            let mut families: Vec<_> = crate::Platform::all()
+                .iter()
+                .filter(supported)
+                .map(|soc| soc.family.to_string())
+                .collect();
+            families.sort();
+            families.dedup();
+            let (soc, name, families) = (&platform.soc, operator.name(), choices(families));
+            let message =
+                format!("is {soc}, but {name} has a tiling only for the family {families}");
+            return Err(Error::refused(&["platform"], message));
+        }
+        let limit =
+            |declared: usize| if signature.takes_anything() { usize::MAX } else { declared };
+        let (max_inputs, max_outputs) =
+            (limit(signature.inputs.len()), limit(signature.outputs.len()));
+        Ok(Self { operator, strategies, max_inputs, max_outputs })
+    }
+
+    /// The operator.
+    pub fn operator(&self) -> &'static Operator {
+        self.operator
+    }
+
+    /// Tiles one call, and returns the strategy that did.
+    ///
+    /// Operands are in the order declared; those missing at the end are absent. The struct goes to
+    /// the start of `data`, and its size is `strategy.data().size`. Every result in `launch` is
+    /// overwritten.
+    ///
+    /// # Errors
+    ///
+    /// A refusal, or [`ErrorKind::Bug`] if the operator panics. `data` and `launch` are unchanged.
+    #[inline]
+    pub fn tile(
+        &self,
+        inputs: &[Operand<'_>],
+        outputs: &[Operand<'_>],
+        data: &mut [u8],
+        launch: &mut Launch,
+    ) -> Result<Strategy> {
+        self.run(&mut Frame { inputs, outputs, data, launch, inferred: None })
+    }
+
+    /// The outputs of a call, with those that are absent inferred. No plan is made.
+    ///
+    /// # Errors
+    ///
+    /// If a tensor breaks a rule of the operator's declaration.
+    pub fn infer(&self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Result<Vec<Output>> {
+        let (mut inferred, launch) = (Vec::new(), &mut Launch::default());
+        self.run(&mut Frame {
+            inputs,
+            outputs,
+            data: &mut [],
+            launch,
+            inferred: Some(&mut inferred),
+        })?;
+        Ok(inferred)
+    }
+
+    #[inline(always)]
+    fn run(&self, frame: &mut Frame<'_>) -> Result<Strategy> {
+        if frame.inputs.len() > self.max_inputs || frame.outputs.len() > self.max_outputs {
+            self.refuse_surplus(frame)?;
+        }
+        for (strategy, run) in &self.strategies {
+            match contain(|| run(frame)) {
+                Ok(()) => return Ok(*strategy),
+                Err(error) if error.kind() == ErrorKind::Declined => {}
+                Err(error) => return Err(self.with_culprit(error, frame)),
+            }
+        }
+        Err(self.all_declined(frame))
+    }
+
+    #[cold]
+    fn refuse_surplus(&self, frame: &Frame<'_>) -> Result<()> {
+        let sides = [
+            ("inputs", frame.inputs, self.max_inputs),
+            ("outputs", frame.outputs, self.max_outputs),
+        ];
+        for (side, operands, max) in sides {
+            if operands.iter().skip(max).any(|operand| !operand.tensors().is_empty()) {
+                let (count, name) = (operands.len(), self.operator.name());
+                return Err(Error::refused(
+                    &[side],
+                    format_args!("there are {count}, but {name} has {max}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Asks each strategy again for its reason: keeping them would cost every call that succeeds.
+    #[cold]
+    fn all_declined(&self, frame: &mut Frame<'_>) -> Error {
+        let reason = |(strategy, run): &(Strategy, Run)| {
+            Some(format!("{}: {}", strategy.name(), contain(|| run(frame)).err()?))
+        };
+        let reasons: Vec<String> = self.strategies.iter().filter_map(reason).collect();
+        let message = format!("no strategy takes this call ({})", reasons.join("; "));
+        self.with_culprit(Error::refused(&[], message), frame)
+    }
+
+    /// An overflow names nobody. Its likeliest cause is the largest input.
+    #[cold]
+    fn with_culprit(&self, error: Error, frame: &Frame<'_>) -> Error {
+        if !error.culprits().is_empty() {
+            return error;
+        }
+        let elements = |operand: &Operand<'_>| {
+            let product =
+                |shape: &[i64]| shape.iter().fold(1i64, |all, &dim| all.saturating_mul(dim));
+            operand.tensors().iter().map(|tensor| product(tensor.shape)).max()
+        };
+        let inputs = self.operator.signature().inputs.iter().zip(frame.inputs);
+        let largest = inputs.rev().max_by_key(|(_, operand)| elements(operand));
+        error.blame(&[largest.map_or("op", |(param, _)| param.name)])
+    }
+}
+
+impl fmt::Debug for Tiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tiler").field("operator", &self.operator.name()).finish_non_exhaustive()
+    }
+}
+
+static_assertions::assert_impl_all!(Tiler: Send, Sync);

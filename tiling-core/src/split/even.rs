@@ -1,0 +1,149 @@
+//! Parts that differ by one at most, along one axis or two.
+
+use std::ops::Range;
+
+use super::tiles::cannot_cut;
+use crate::{Result, checked};
+
+/// Runs back to back: first `long_parts` of `long` items, then `short_parts` of `short`.
+///
+/// CANN calls them *former* and *tail*. As there, all parts count as long when all are equal.
+///
+/// ```
+/// # use tiling_core::split::Even;
+/// assert_eq!(Even::new(10, 4), Even { long: 3, long_parts: 2, short: 2, short_parts: 2 });
+/// assert_eq!(Even::new(8, 4), Even { long: 2, long_parts: 4, short: 2, short_parts: 0 });
+/// assert_eq!(Even::new(10, 4).range(2)?, 6..8);
+/// # Ok::<(), tiling_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Even {
+    /// The items of a long part.
+    pub long: i64,
+    /// The number of long parts.
+    pub long_parts: i64,
+    /// The items of a short part.
+    pub short: i64,
+    /// The number of short parts.
+    pub short_parts: i64,
+}
+
+impl Even {
+    /// Cuts `total` items into `parts`.
+    ///
+    /// # Panics
+    ///
+    /// If `parts` is not positive or `total` is negative.
+    #[inline(always)]
+    #[track_caller]
+    pub fn new(total: i64, parts: i64) -> Self {
+        if parts <= 0 || total < 0 {
+            cannot_cut(total, parts);
+        }
+        match (total / parts, total % parts) {
+            (each, 0) => Self { long: each, long_parts: parts, short: each, short_parts: 0 },
+            (short, rest) => {
+                Self { long: short + 1, long_parts: rest, short, short_parts: parts - rest }
+            }
+        }
+    }
+
+    /// The number of parts.
+    #[inline]
+    pub fn parts(self) -> i64 {
+        self.long_parts + self.short_parts
+    }
+
+    /// Whether all parts are equal.
+    #[inline]
+    pub fn is_exact(self) -> bool {
+        self.short_parts == 0
+    }
+
+    /// The items of each part in turn.
+    #[inline]
+    pub fn ranges(self) -> impl Iterator<Item = Range<i64>> {
+        let mut end = 0;
+        (0..self.parts()).map(move |index| {
+            let start = end;
+            end += if index < self.long_parts { self.long } else { self.short };
+            start..end
+        })
+    }
+
+    /// The items of part `index`. For a kernel's description, so any values are safe.
+    ///
+    /// # Errors
+    ///
+    /// If an item's index overflows.
+    pub fn range(self, index: i64) -> Result<Range<i64>> {
+        let Self { long, long_parts, short, .. } = self;
+        let (start, length) = match index < long_parts {
+            true => (checked!(index * long)?, long),
+            false => (checked!(long_parts * long + (index - long_parts) * short)?, short),
+        };
+        Ok(start..checked!(start + length)?)
+    }
+}
+
+/// Cores laid over a matrix: its rows and its columns are each cut evenly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    /// The cut of the rows.
+    pub rows: Even,
+    /// The cut of the columns.
+    pub cols: Even,
+}
+
+impl Grid {
+    /// Cuts a matrix of `rows × cols` among `row_parts × col_parts` cores.
+    ///
+    /// # Panics
+    ///
+    /// As [`Even::new`].
+    #[inline(always)]
+    #[track_caller]
+    pub fn new((rows, cols): (i64, i64), (row_parts, col_parts): (i64, i64)) -> Self {
+        Self { rows: Even::new(rows, row_parts), cols: Even::new(cols, col_parts) }
+    }
+
+    /// The number of cores.
+    #[inline]
+    pub fn cores(self) -> i64 {
+        self.rows.parts() * self.cols.parts()
+    }
+
+    /// The grid of the lowest `cost` on at most `cores`, or `None` for an empty matrix.
+    ///
+    /// It tries every `m × ⌊cores/m⌋` where `m` is `j` or `⌊cores/j⌋` for a `j` up to `⌈√cores⌉`,
+    /// and no core is left without work. On a tie the first wins.
+    ///
+    /// ```
+    /// # use tiling_core::split::Grid;
+    /// let grid = Grid::cheapest((6, 100), 12, |grid| grid.rows.long * grid.cols.long).unwrap();
+    /// assert_eq!((grid.rows.parts(), grid.cols.parts()), (3, 4));
+    /// ```
+    #[inline(always)]
+    pub fn cheapest<C: Ord>(
+        (rows, cols): (i64, i64),
+        cores: i64,
+        cost: impl Fn(Self) -> C,
+    ) -> Option<Self> {
+        let cores = cores.min(rows.saturating_mul(cols)).clamp(0, u32::MAX.into());
+        let mut best: Option<(C, i64, i64)> = None;
+        let mut consider = |m: i64, n: i64| {
+            if m <= rows && n <= cols {
+                let cost = cost(Self::new((rows, cols), (m, n)));
+                if best.as_ref().is_none_or(|best| cost < best.0) {
+                    best = Some((cost, m, n));
+                }
+            }
+        };
+        for j in (1..).take_while(|j| (j - 1) * (j - 1) < cores) {
+            let other = cores / j;
+            consider(j, other);
+            consider(other, cores / other);
+        }
+        best.map(|(_, m, n)| Self::new((rows, cols), (m, n)))
+    }
+}

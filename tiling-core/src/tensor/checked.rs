@@ -1,0 +1,204 @@
+//! Tensors as a tiling sees them.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::{MAX_RANK, TensorRef};
+use crate::op::bind::Element;
+use crate::{Count, DType, DTypeSet, Error, Format, Result};
+
+/// An input or output of a tiling.
+///
+/// It is valid by construction: no dim is negative, and the product of its dims, zeros aside, fits
+/// `i64` even as bytes. So no product of some of its dims can overflow.
+#[derive(Clone, Copy)]
+pub struct Tensor<'a> {
+    pub(super) desc: &'a TensorRef<'a>,
+    elements: i64,
+}
+
+/// Up to here, the bytes of any dtype fit `i64`.
+const SURELY_FITS: i64 = i64::MAX / 16;
+
+impl<'a> Tensor<'a> {
+    #[inline(always)]
+    pub(crate) fn new(desc: &'a TensorRef<'a>, name: &'static str) -> Result<Self> {
+        let usual = desc.origin_shape.is_none() && desc.shape.len() <= MAX_RANK;
+        let product = |product: i64, &dim: &i64| product.checked_mul(dim).filter(|_| dim > 0);
+        let elements = match desc.shape.iter().try_fold(1, product) {
+            Some(elements) if usual && elements <= SURELY_FITS => elements,
+            _ => count_carefully(desc, name)?,
+        };
+        Ok(Self { desc, elements })
+    }
+
+    /// For a tensor that [`Self::new`] has accepted before.
+    pub(crate) fn again(desc: &'a TensorRef<'a>) -> Self {
+        Self { desc, elements: desc.shape.iter().product() }
+    }
+
+    pub(crate) fn desc(self) -> TensorRef<'a> {
+        *self.desc
+    }
+
+    /// The element type.
+    #[inline]
+    pub fn dtype(self) -> DType {
+        self.desc.dtype
+    }
+
+    /// The storage shape.
+    #[inline]
+    pub fn shape(self) -> &'a [i64] {
+        self.desc.shape
+    }
+
+    /// The shape before any change of format.
+    #[inline]
+    pub fn origin_shape(self) -> &'a [i64] {
+        self.desc.origin_shape.unwrap_or(self.desc.shape)
+    }
+
+    /// The storage format.
+    #[inline]
+    pub fn format(self) -> Format {
+        self.desc.format
+    }
+
+    /// The format before any change of it.
+    #[inline]
+    pub fn origin_format(self) -> Format {
+        self.desc.origin_format
+    }
+
+    /// The number of dims.
+    #[inline]
+    pub fn rank(self) -> usize {
+        self.shape().len()
+    }
+
+    /// One dim; −1 is the last. An axis that the tensor lacks has length 1, as in broadcasting.
+    #[inline]
+    pub fn dim(self, axis: i64) -> i64 {
+        let index = if axis < 0 { axis + self.rank() as i64 } else { axis };
+        // The mask changes no dim. It tells the optimiser that divisions need no sign.
+        usize::try_from(index)
+            .ok()
+            .and_then(|index| self.shape().get(index))
+            .map_or(1, |dim| dim & i64::MAX)
+    }
+
+    /// All dims but the last `count`.
+    #[inline]
+    pub fn leading(self, count: usize) -> &'a [i64] {
+        &self.shape()[..self.rank().saturating_sub(count)]
+    }
+
+    /// The number of elements; 1 for a scalar.
+    #[inline]
+    pub fn elements(self) -> i64 {
+        self.elements & i64::MAX
+    }
+
+    /// The product of all dims but the last.
+    #[inline]
+    pub fn rows(self) -> i64 {
+        match self.dim(-1) {
+            0 => self.leading(1).iter().product(),
+            columns => self.elements() / columns,
+        }
+    }
+
+    /// The size in bytes.
+    #[inline]
+    pub fn bytes(self) -> i64 {
+        let bits = self.dtype().bits();
+        self.elements / 8 * bits + (self.elements % 8 * bits).ceil_div(8)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn count_carefully(desc: &TensorRef<'_>, name: &'static str) -> Result<i64> {
+    let count = |what: &str, shape: &[i64]| {
+        let rank = shape.len();
+        let bytes = desc.dtype.size().max(1);
+        let fault = if rank > MAX_RANK {
+            format!("{what} has rank {rank}, but at most {MAX_RANK} is allowed")
+        } else if shape.iter().any(|&dim| dim < 0) {
+            format!("{what} is {shape:?}, but every dim must be known and not negative")
+        } else if shape.iter().try_fold(bytes, |size, &dim| size.checked_mul(dim.max(1))).is_none()
+        {
+            format!("{what} is {shape:?}, but its size as {} must be under 2^63 bytes", desc.dtype)
+        } else {
+            return Ok(shape.iter().product());
+        };
+        Err(Error::refused(&[name], fault))
+    };
+    let elements = count("shape", desc.shape)?;
+    desc.origin_shape.map_or(Ok(0), |shape| count("origin shape", shape))?;
+    Ok(elements)
+}
+
+/// `float16[4, 1024]`.
+impl fmt::Display for Tensor<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.desc.fmt(f)
+    }
+}
+
+impl fmt::Debug for Tensor<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// `dtype = x` means the dtype of `x`.
+impl From<Tensor<'_>> for DTypeSet {
+    #[inline]
+    fn from(tensor: Tensor<'_>) -> Self {
+        tensor.dtype().into()
+    }
+}
+
+/// A dynamic input or output: any number of [`Tensor`]s, or of [`HostTensor`](crate::HostTensor)s.
+#[derive(Clone, Copy)]
+pub struct TensorList<'a, T = Tensor<'a>> {
+    descs: &'a [TensorRef<'a>],
+    name: &'static str,
+    element: PhantomData<T>,
+}
+
+impl<'a, T: Element<'a>> TensorList<'a, T> {
+    #[inline]
+    pub(crate) fn new(descs: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
+        descs.iter().try_for_each(|desc| Tensor::new(desc, name).map(drop))?;
+        Ok(Self { descs, name, element: PhantomData })
+    }
+
+    /// The number of tensors.
+    pub fn len(self) -> usize {
+        self.descs.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(self) -> bool {
+        self.descs.is_empty()
+    }
+
+    /// One tensor.
+    pub fn get(self, index: usize) -> Option<T> {
+        self.descs.get(index).map(|desc| T::wrap(Tensor::again(desc), self.name))
+    }
+
+    /// The tensors, in order.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = T> + Clone {
+        self.descs.iter().map(move |desc| T::wrap(Tensor::again(desc), self.name))
+    }
+}
+
+impl<T> fmt::Debug for TensorList<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.descs.iter().map(Tensor::again)).finish()
+    }
+}

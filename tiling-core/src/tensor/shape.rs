@@ -1,0 +1,151 @@
+//! Shapes that need no allocation.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use crate::{Result, Tensor, ensure};
+
+/// The highest rank that CANN has.
+pub const MAX_RANK: usize = 25;
+
+/// Up to [`MAX_RANK`] dims or strides, stored inline.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    rank: usize,
+    dims: [i64; MAX_RANK],
+}
+
+impl Shape {
+    /// The shape with these dims.
+    ///
+    /// # Errors
+    ///
+    /// If there are more than [`MAX_RANK`].
+    #[inline]
+    pub fn new(dims: impl Dims) -> Result<Self> {
+        let rank = dims.rank();
+        ensure!(rank <= MAX_RANK, [], "a shape has rank {rank}, but at most {MAX_RANK} is allowed");
+        let mut shape = Self { rank, ..Self::default() };
+        dims.copy_to(&mut shape);
+        Ok(shape)
+    }
+
+    /// The dims as an array for a tiling struct, followed by as many `filler` as it takes.
+    ///
+    /// # Errors
+    ///
+    /// If there are more than `N`.
+    #[inline]
+    pub fn padded<const N: usize>(&self, filler: i64) -> Result<[i64; N]> {
+        let rank = self.rank;
+        ensure!(rank <= N, [], "the plan needs {rank} axes, but the kernel has {N} at most");
+        Ok(std::array::from_fn(|axis| self.get(axis).copied().unwrap_or(filler)))
+    }
+
+    /// `rank` ones; `rank` is that of a checked tensor.
+    pub(crate) fn ones(rank: usize) -> Self {
+        Self { rank, dims: [1; MAX_RANK] }
+    }
+
+    pub(crate) fn truncate(&mut self, rank: usize) {
+        self.rank = self.rank.min(rank);
+    }
+}
+
+impl Deref for Shape {
+    type Target = [i64];
+
+    #[inline]
+    fn deref(&self) -> &[i64] {
+        &self.dims[..self.rank]
+    }
+}
+
+impl DerefMut for Shape {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [i64] {
+        &mut self.dims[..self.rank]
+    }
+}
+
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for Shape {}
+
+impl fmt::Debug for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
+
+/// What `shape = ...` takes: a [`Tensor`], a slice or array of dims, a [`Shape`], or a pair of
+/// these, which stands for one after the other: `(x.leading(1), [blocks])`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a shape",
+    note = "use a tensor, a slice or array of `i64`, a `Shape`, or a pair of these"
+)]
+pub trait Dims: Copy {
+    #[doc(hidden)]
+    fn rank(&self) -> usize;
+
+    /// `out` has as many dims.
+    #[doc(hidden)]
+    fn copy_to(&self, out: &mut [i64]);
+
+    #[doc(hidden)]
+    fn equals(&self, dims: &[i64]) -> bool;
+}
+
+macro_rules! contiguous_dims {
+    ($([$($generics:tt)*] $ty:ty => |$this:ident| $dims:expr;)*) => {$(
+        impl<$($generics)*> Dims for $ty {
+            #[inline(always)]
+            fn rank(&self) -> usize {
+                let $this = self;
+                $dims.len()
+            }
+
+            fn copy_to(&self, out: &mut [i64]) {
+                let $this = self;
+                out.copy_from_slice(&$dims[..]);
+            }
+
+            /// Shapes are short, so a loop beats a call of `memcmp`.
+            #[inline(always)]
+            fn equals(&self, dims: &[i64]) -> bool {
+                let $this = self;
+                $dims.len() == dims.len() && $dims.iter().zip(dims).all(|(a, b)| a == b)
+            }
+        }
+    )*};
+}
+
+contiguous_dims! {
+    [] &[i64] => |dims| dims;
+    [const N: usize] [i64; N] => |dims| dims;
+    [] Shape => |shape| shape;
+    [] Tensor<'_> => |tensor| tensor.shape();
+}
+
+impl<A: Dims, B: Dims> Dims for (A, B) {
+    #[inline(always)]
+    fn rank(&self) -> usize {
+        self.0.rank() + self.1.rank()
+    }
+
+    fn copy_to(&self, out: &mut [i64]) {
+        let (head, tail) = out.split_at_mut(self.0.rank());
+        self.0.copy_to(head);
+        self.1.copy_to(tail);
+    }
+
+    #[inline(always)]
+    fn equals(&self, dims: &[i64]) -> bool {
+        let halves = dims.split_at_checked(self.0.rank());
+        halves.is_some_and(|(head, tail)| self.1.equals(tail) && self.0.equals(head))
+    }
+}

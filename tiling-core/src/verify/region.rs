@@ -1,0 +1,109 @@
+//! Parts of a tensor, in a form whose size does not depend on theirs.
+
+use std::fmt;
+use std::ops::Range;
+
+/// Elements of a tensor: a run of them, or a rectangle of the tensor seen as a matrix.
+///
+/// A range of indices converts to a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Region {
+    /// The length of the matrix's rows; `None` for a run, whose elements are `cols`.
+    pub row_length: Option<i64>,
+    /// The rows; `0..1` for a run.
+    pub rows: Range<i64>,
+    /// The columns.
+    pub cols: Range<i64>,
+    /// Which tensor of a dynamic input or output it is in.
+    pub instance: usize,
+}
+
+impl Region {
+    /// These `rows` and `cols` of a matrix whose rows have `row_length` elements.
+    pub fn rect(row_length: i64, rows: Range<i64>, cols: Range<i64>) -> Self {
+        Self { row_length: Some(row_length), rows, cols, instance: 0 }
+    }
+
+    /// The same elements of tensor `instance` of a dynamic input or output.
+    #[must_use]
+    pub fn of_instance(self, instance: usize) -> Self {
+        Self { instance, ..self }
+    }
+
+    /// The number of elements.
+    pub fn elements(&self) -> i64 {
+        let length = |range: &Range<i64>| range.end.saturating_sub(range.start).max(0);
+        length(&self.rows).saturating_mul(length(&self.cols))
+    }
+
+    /// The runs of flat indices that make it up, for a region of a [`Report`](super::Report).
+    pub fn runs(&self) -> impl Iterator<Item = Range<i64>> {
+        let (pitch, Range { start, end }) = (self.row_length.unwrap_or(0), self.cols.clone());
+        let rows = if self.elements() == 0 { 0..0 } else { self.rows.clone() };
+        rows.map(move |row| row * pitch + start..row * pitch + end)
+    }
+
+    /// The same elements as rectangles of a matrix with rows of `row_length`, for a region of a
+    /// [`Report`](super::Report). A rectangle of another matrix takes up to three for each row.
+    pub fn as_rects(&self, row_length: i64) -> impl Iterator<Item = Self> {
+        let same = self.row_length == Some(row_length);
+        let runs = (!same).then(|| self.runs()).into_iter().flatten();
+        let instance = self.instance;
+        let pieces = runs.flat_map(move |run| Self::fold(run, row_length));
+        let pieces = pieces.map(move |piece| piece.of_instance(instance));
+        same.then(|| self.clone()).into_iter().chain(pieces).filter(|piece| piece.elements() > 0)
+    }
+
+    /// The run of these elements as rectangles: the end of a row, whole rows, and the start of one.
+    ///
+    /// It also turns a run of tiles, numbered row by row, into rectangles of tiles.
+    ///
+    /// # Panics
+    ///
+    /// If `row_length` is 0.
+    pub fn fold(run: Range<i64>, row_length: i64) -> impl Iterator<Item = Self> {
+        let (first, from) = (run.start / row_length, run.start % row_length);
+        let (last, to) = (run.end / row_length, run.end % row_length);
+        let rect = |rows, cols| Self::rect(row_length, rows, cols);
+        let pieces = [
+            rect(first..first.saturating_add(1), from..if first == last { to } else { row_length }),
+            rect(first.saturating_add(1)..last, 0..row_length),
+            rect(last..last.saturating_add(1), 0..if first < last { to } else { 0 }),
+        ];
+        pieces.into_iter().filter(|piece| piece.elements() > 0)
+    }
+
+    /// Why the region is not inside a tensor of `elements`, if it is not.
+    pub(super) fn fault(&self, elements: i64) -> Option<String> {
+        let Self { rows, cols, .. } = self;
+        if rows.end < rows.start || cols.end < cols.start {
+            return Some("a negative length".to_owned());
+        }
+        if self.elements() == 0 {
+            return None;
+        }
+        let pitch = i128::from(self.row_length.unwrap_or(i64::MAX));
+        if i128::from(cols.end) > pitch {
+            return Some(format!("past the end of a row of {pitch}"));
+        }
+        let end = (i128::from(rows.end) - 1) * pitch + i128::from(cols.end);
+        let outside = rows.start < 0 || cols.start < 0 || end > elements.into();
+        outside.then(|| format!("outside its {elements} elements"))
+    }
+}
+
+impl From<Range<i64>> for Region {
+    fn from(run: Range<i64>) -> Self {
+        Self { row_length: None, rows: 0..1, cols: run, instance: 0 }
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.row_length {
+            None => write!(f, "elements {:?}", self.cols),
+            Some(_) => write!(f, "rows {:?}, columns {:?}", self.rows, self.cols),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The declaration as data, for `describe`, sweeps and hosts.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::Expr;
+use syn::spanned::Spanned;
+
+use super::Declaration;
+use super::param::{AttrRules, Param, Role, TensorRules, mentioned};
+
+pub(super) fn optional(value: Option<TokenStream>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
+}
+
+impl Declaration {
+    /// `static __SIGNATURE`. Its address tells the registry that two strategies share it.
+    pub(super) fn signature(&self) -> TokenStream {
+        let Self { core, name, doc, .. } = self;
+        let (mut inputs, mut outputs, mut attrs) = (Vec::new(), Vec::new(), Vec::new());
+        for param in &self.params {
+            match &param.role {
+                Role::Input(rules) => inputs.push(self.tensor(param, rules)),
+                Role::Output(rules) => outputs.push(self.tensor(param, rules)),
+                Role::Attr(rules) => attrs.push(self.attr(param, rules)),
+                Role::CompileInfo | Role::Context => {}
+            }
+        }
+        quote! {
+            static __SIGNATURE: #core::op::Signature =
+                __tiling::declare::signature(#name, #doc, &[#(#inputs),*], &[#(#outputs),*], &[#(#attrs),*]);
+        }
+    }
+
+    fn tensor(&self, param: &Param, rules: &TensorRules) -> TokenStream {
+        let (core, name, Param { ty, doc, .. }) = (&self.core, param.name(), param);
+        let source =
+            |expr: Option<&Expr>| optional(expr.map(|expr| quote!(::core::stringify!(#expr))));
+        let is_fixed = |dtype: &&Expr| mentioned(dtype, &self.params).is_empty();
+        let dtypes = rules.dtype.as_ref().filter(is_fixed).map(|dtypes| {
+            let set = self.dtype_set(dtypes);
+            quote!(|| #set)
+        });
+        let dtypes = optional(dtypes);
+        let dtype_rule = source(rules.dtype.as_ref().filter(|dtype| !is_fixed(dtype)));
+        let shape_rule = source(rules.shape.as_ref());
+        let (ranks, formats, nonempty) = (rules.ranks(core), rules.formats(core), rules.nonempty);
+        quote! {
+            __tiling::declare::tensor::<#ty>(#name, #doc, __tiling::declare::Constraints {
+                dtypes: #dtypes,
+                ranks: #ranks,
+                formats: #formats,
+                nonempty: #nonempty,
+                shape_rule: #shape_rule,
+                dtype_rule: #dtype_rule,
+            })
+        }
+    }
+
+    pub(super) fn dtype_set(&self, dtypes: &Expr) -> TokenStream {
+        let core = &self.core;
+        let dtypes = quote_spanned!(dtypes.span()=> #dtypes);
+        quote!(::core::convert::Into::<#core::DTypeSet>::into(#dtypes))
+    }
+
+    fn attr(&self, param: &Param, rules: &AttrRules) -> TokenStream {
+        let (core, name, Param { ty, doc, .. }) = (&self.core, param.name(), param);
+        let default = optional(rules.default.as_ref().map(|default| {
+            let borrow = matches!(default, Expr::Array(_)).then(|| quote!(&));
+            quote!(<#ty as __tiling::Attr>::into_value(#borrow #default))
+        }));
+        let domain = match (&rules.one_of, &rules.range) {
+            (Some(values), _) => quote!(OneOf(__tiling::declare::values::<#ty>(#values))),
+            _ => quote!(Any),
+        };
+        let domain = match &rules.range {
+            Some(range) => quote!(__tiling::declare::range::<#ty>(#range)),
+            None => quote!(#core::op::AttrDomain::#domain),
+        };
+        let examples = match &rules.examples {
+            Some(values) => quote!(__tiling::declare::values::<#ty>(#values)),
+            None => quote!(__tiling::Vec::new()),
+        };
+        quote!(__tiling::declare::attr::<#ty>(#name, #doc, || #default, || #domain, || #examples))
+    }
+}

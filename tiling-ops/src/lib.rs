@@ -1,0 +1,1 @@
+//! Tilings of quant and elementwise operators.

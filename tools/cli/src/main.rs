@@ -1,0 +1,3 @@
+//! The `tiling` command with the stock operators.
+
+tiling_cli::main!(tiling_ops);

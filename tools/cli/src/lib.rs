@@ -1,8 +1,23 @@
 //! The `tiling` command, as a library: one line gives an operator crate its own.
 
+mod commands;
+mod error;
+mod input;
+mod output;
+
+use std::io::Write;
 use std::process::ExitCode;
 
+use clap::Parser;
+
+use crate::commands::Cli;
+use crate::output::Stdout;
+
 /// Defines `fn main` as the `tiling` command for the operators of these crates.
+///
+/// ```no_run
+/// tiling_cli::main!(tiling_ops);
+/// ```
 #[macro_export]
 macro_rules! main {
     ($($operators:ident),* $(,)?) => {
@@ -15,6 +30,16 @@ macro_rules! main {
 }
 
 /// Runs the command on the program's arguments, with the operators that are linked in.
+///
+/// The status is 0 for success, 1 for a refusal or a finding, and 2 for wrong usage or input that
+/// cannot be read.
 pub fn run() -> ExitCode {
-    ExitCode::FAILURE
+    let (command, mut out) = (Cli::parse().command, Stdout::new());
+    let result = command.run(&mut out);
+    // What was printed before an error goes out before its message.
+    let flushed = out.flush();
+    match result.and_then(|outcome| Ok(flushed.map(|()| outcome)?)) {
+        Ok(outcome) => outcome.into(),
+        Err(error) => error.report(),
+    }
 }

@@ -1,0 +1,84 @@
+//! How a subcommand ends, and the exit status of each way.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::output::{Paint, Style};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How a subcommand that ran to its end went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// Status 0.
+    Success,
+    /// Status 1: it has printed refusals, findings or differences.
+    Findings,
+}
+
+impl Outcome {
+    pub(crate) fn success_if(ok: bool) -> Self {
+        if ok { Self::Success } else { Self::Findings }
+    }
+}
+
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> Self {
+        Self::from(u8::from(outcome == Outcome::Findings))
+    }
+}
+
+/// Why a subcommand stopped early.
+#[derive(Debug)]
+pub(crate) enum Error {
+    /// Status 1: the request was understood, and the answer is no.
+    Refused(String),
+    /// Status 2: wrong usage, or something that cannot be read or written.
+    Invalid(String),
+    /// Status 0 and no message: nobody reads the output any more.
+    ClosedPipe,
+}
+
+impl Error {
+    pub(crate) fn invalid(message: impl Display) -> Self {
+        Self::Invalid(message.to_string())
+    }
+
+    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
+        match path == Path::new("-") {
+            true => Self::invalid(format_args!("standard input: {cause}")),
+            false => Self::invalid(format_args!("{}: {cause}", path.display())),
+        }
+    }
+
+    pub(crate) fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Self::Refused(message) => (1, message),
+            Self::Invalid(message) => (2, message),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        };
+        let label = Paint::of(&io::stderr()).apply(Style::Bad, "error:");
+        // There is nowhere left to report a failure of this write.
+        let _ = writeln!(io::stderr(), "{label} {message}");
+        ExitCode::from(status)
+    }
+}
+
+/// An operator's refusal. A mistyped name is wrong usage, so map that with [`Error::invalid`].
+impl From<tiling_core::Error> for Error {
+    fn from(error: tiling_core::Error) -> Self {
+        Self::Refused(error.to_string())
+    }
+}
+
+/// A failed write to standard output. A file's errors go through [`Error::in_file`].
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::invalid(format_args!("cannot write the output: {error}")),
+        }
+    }
+}

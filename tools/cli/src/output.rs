@@ -1,0 +1,113 @@
+//! Standard output, colour, and files that are written whole or not at all.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// Buffered standard output. `?` on a write ends the command quietly if the pipe is closed.
+pub(crate) struct Stdout {
+    buffer: BufWriter<io::Stdout>,
+    paint: Paint,
+}
+
+impl Stdout {
+    pub(crate) fn new() -> Self {
+        let stdout = io::stdout();
+        Self { paint: Paint::of(&stdout), buffer: BufWriter::with_capacity(64 << 10, stdout) }
+    }
+
+    pub(crate) fn paint(&self) -> Paint {
+        self.paint
+    }
+}
+
+impl Write for Stdout {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.buffer.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.buffer.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.buffer.flush()
+    }
+}
+
+/// What a piece of text is to its reader.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Style {
+    Heading,
+    Faint,
+    Good,
+    Warning,
+    Bad,
+}
+
+/// Colours text, if it goes to a terminal and `NO_COLOR` is not set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Paint {
+    enabled: bool,
+}
+
+impl Paint {
+    pub(crate) fn of(stream: &impl IsTerminal) -> Self {
+        let variable = |name| std::env::var_os(name).unwrap_or_default();
+        let capable = stream.is_terminal() && variable("TERM") != "dumb";
+        let forced = !matches!(variable("CLICOLOR_FORCE").to_str(), Some("" | "0"));
+        Self { enabled: variable("NO_COLOR").is_empty() && (capable || forced) }
+    }
+
+    pub(crate) fn apply(self, style: Style, text: impl Display) -> String {
+        let code = match style {
+            Style::Heading => "1",
+            Style::Faint => "2",
+            Style::Good => "32",
+            Style::Warning => "33",
+            Style::Bad => "1;31",
+        };
+        if self.enabled { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_string() }
+    }
+}
+
+/// Writes a file so that it has either its old contents or all of the new. `-` is standard output.
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_stdout(path) {
+        let mut stdout = io::stdout();
+        return Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?);
+    }
+    replace(path, bytes).map_err(|error| Error::in_file(path, error))
+}
+
+/// Where standard output is a file, replacing it would cut it off from the shell's redirection.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe has no contents to keep.
+        return fs::write(path, bytes);
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    // Write where a symbolic link points, so that it stays one.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(&target);
+    // `create_new` gives the usual permissions, where tempfile's own are for the owner alone.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.persist(&target)?;
+    Ok(())
+}

@@ -20,6 +20,8 @@ macro_rules! host {
 #[cfg(feature = "host")]
 mod arith;
 #[cfg(feature = "host")]
+pub mod cpp;
+#[cfg(feature = "host")]
 mod error;
 #[cfg(feature = "host")]
 mod lookup;

@@ -1,0 +1,165 @@
+//! The structs in CANN's own macros, for its class factory.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
+
+use super::structs::{self, Member, element_type, is_library, nested};
+use super::{Source, text};
+use crate::layout::{FieldLayout, StructLayout, Type};
+use crate::{Error, Result};
+
+/// The names that the macros' own code refers to inside the class.
+const INHERITED: &str = "CheckAlignAndGenPlaceHolder FieldHandler GeLogError InitData SetDataPtr \
+    class_name_ data_ptr_ data_size_ field_info_ saveBufferPtr struct_size_";
+
+/// C++ that declares the structs with `BEGIN_TILING_DATA_DEF` and registers them with CANN.
+///
+/// Linked into the host library, it lets CANN's build generate the struct for an unchanged kernel.
+/// Nested structs are registered as `<Struct>Op`, and so is a lone struct. CANN's library structs,
+/// such as `TCubeTiling`, are only named.
+///
+/// An operator's default struct is the one whose keys are too many to list, or else the one named
+/// `<Op>TilingData`, or else that of its last strategy. Any other is registered for each of its
+/// keys, as `<Op>_<key>`.
+///
+/// # Errors
+///
+/// If the macros cannot express a struct: it has an array of arrays or of structs, a name that
+/// the macros use themselves, or `layout = "c"` and an offset that they would change. Also if a
+/// name or a key stands for two different structs.
+pub fn registration(source: impl Into<Source>) -> Result<String> {
+    let source = source.into();
+    let all = structs::in_order(&source.structs)?;
+    let (library, own): (Vec<_>, Vec<_>) = all.iter().partition(|layout| is_library(layout));
+
+    let mut out = text::banner(source.name);
+    put!(out, "\n#include <cstdint>\n\n#include \"register/tilingdata_base.h\"");
+    if !library.is_empty() {
+        put!(out, "#include \"tiling/tiling_api.h\"");
+    }
+    put!(out, "\nnamespace optiling {{");
+    let held: HashSet<_> =
+        all.iter().flat_map(|it| it.fields).filter_map(nested).map(|it| it.name).collect();
+    for layout in own {
+        let class = class(layout)?;
+        text::guarded(&mut out, "CLASS", layout.name, &structs::identity(layout), &class);
+        if held.contains(layout.name) || source.strategies.is_empty() {
+            register(&mut out, layout.name, &[(format!("{}Op", layout.name), layout.name)]);
+        }
+    }
+    if !source.strategies.is_empty() {
+        register(&mut out, &format!("{}_KEYS", source.name), &entries(&source)?);
+    }
+    put!(out, "\n}}  // namespace optiling");
+    Ok(out)
+}
+
+fn register(out: &mut String, group: &str, entries: &[(String, &str)]) {
+    let line = |(name, class): &(_, _)| format!("REGISTER_TILING_DATA_CLASS({name}, {class})\n");
+    let lines: String = entries.iter().map(line).collect();
+    text::guarded(out, "REGISTERED", group, &lines, &lines);
+}
+
+/// The operator's names in the factory, each with its class.
+fn entries(source: &Source) -> Result<Vec<(String, &'static str)>> {
+    let operator = source.name;
+    let strategies = || source.strategies.iter().map(|it| (it, it.data().name));
+    let conventional = format!("{operator}TilingData");
+    let (_, default) = strategies()
+        .max_by_key(|(strategy, class)| (strategy.keys().is_none(), *class == conventional))
+        .expect("an operator has a strategy");
+
+    let mut classes = BTreeMap::new();
+    for (strategy, class) in strategies() {
+        let Some(keys) = strategy.keys() else {
+            if class == default {
+                continue;
+            }
+            let message = format!(
+                "{operator} has too many possible keys to register `{class}` or `{default}` for \
+                 each; give one of them a `#[tiling_enum]` or `#[tiling_key]` key"
+            );
+            return Err(Error::refused(&[], message));
+        };
+        for key in keys {
+            let rival = strategies().find(|(it, other)| *other != class && it.declares(key));
+            if let Some((_, other)) = rival {
+                let message = format!(
+                    "key {key} of {operator} has `{class}` on some SoCs and `{other}` on others, \
+                     but CANN registers one struct for a key; choose one SoC"
+                );
+                return Err(Error::refused(&[], message));
+            }
+            classes.insert(key, class);
+        }
+    }
+    classes.retain(|_, class| *class != default);
+    let by_key = classes.into_iter().map(|(key, class)| (format!("{operator}_{key}"), class));
+    Ok([(operator.to_owned(), default)].into_iter().chain(by_key).collect())
+}
+
+fn class(layout: &StructLayout) -> Result<String> {
+    let mut out = String::new();
+    text::comment(&mut out, "///", layout.doc);
+    put!(out, "BEGIN_TILING_DATA_DEF({})", layout.name);
+    let mut end = 0usize;
+    for field in layout.fields {
+        let (name, element) = (field.name, element_type(&field.ty));
+        let (call, align) = match field.ty {
+            Type::Struct(_) => (format!("_STRUCT({element}, {name})"), 8),
+            Type::Array(Type::Array(..), _) => {
+                return Err(inexpressible(layout, field, "is an array of arrays; flatten it"));
+            }
+            Type::Array(Type::Struct(_), _) => {
+                let reason = "is an array of structs; use an array for each of their fields";
+                return Err(inexpressible(layout, field, reason));
+            }
+            Type::Array(scalar, len) => (format!("_ARR({element}, {len}, {name})"), scalar.size()),
+            scalar => (format!("({element}, {name})"), scalar.size()),
+        };
+        let offset = end.next_multiple_of(align);
+        if offset != field.offset {
+            let reason = format!(
+                "would move from offset {} to {offset}; remove `layout = \"c\"`",
+                field.offset
+            );
+            return Err(inexpressible(layout, field, reason));
+        }
+        end = offset + field.ty.size().next_multiple_of(align);
+        text::comment(&mut out, "    ///", field.doc);
+        put!(out, "    TILING_DATA_FIELD_DEF{call};");
+    }
+    put!(out, "END_TILING_DATA_DEF");
+    check_names(layout)?;
+    Ok(out)
+}
+
+/// The macros make several members of each field, and CANN's build one of each gap.
+fn check_names(layout: &StructLayout) -> Result<()> {
+    let mut on_host: HashSet<String> = INHERITED.split(' ').map(str::to_owned).collect();
+    on_host.extend(layout.fields.iter().filter_map(nested).map(|inner| inner.name.to_owned()));
+    let gaps: HashSet<String> = (structs::members(layout).into_iter())
+        .filter_map(|member| if let Member::Gap { name, .. } = member { Some(name) } else { None })
+        .collect();
+    for field in layout.fields {
+        let name = field.name;
+        let value = if nested(field).is_some() { name.to_owned() } else { format!("{name}_") };
+        let mut made =
+            [value, format!("{name}_offset_"), format!("{name}_reserve_buf_")].into_iter();
+        // An array's setter has these two locals beside its parameter.
+        let is_local = matches!((field.ty, name), (Type::Array(..), "offset" | "err_t"));
+        if is_local || gaps.contains(name) || made.any(|member| !on_host.insert(member)) {
+            let reason = "clashes with a name that they make; choose another with `name = \"...\"`";
+            return Err(inexpressible(layout, field, reason));
+        }
+    }
+    Ok(())
+}
+
+fn inexpressible(layout: &StructLayout, field: &FieldLayout, reason: impl Display) -> Error {
+    let (owner, field) = (layout.name, field.name);
+    let message = format!(
+        "in CANN's macros, `{owner}.{field}` {reason}, or have the kernel include the plain header"
+    );
+    Error::refused(&[], message)
+}

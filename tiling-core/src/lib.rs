@@ -30,6 +30,8 @@ pub mod op;
 #[cfg(feature = "host")]
 mod platform;
 #[cfg(feature = "host")]
+pub mod runtime;
+#[cfg(feature = "host")]
 pub mod split;
 #[cfg(feature = "host")]
 mod tensor;

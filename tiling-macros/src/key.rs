@@ -162,7 +162,7 @@ impl Part {
         });
         quote_spanned! {ident.span()=>
             const #constant: __key::Part =
-                __key::Part::new::<#ty>(#name).values(&[#(#values),*]).#place.checked();
+                __key::Part::new::<#ty>(#name).values(const { &[#(#values),*] }).#place.checked();
         }
     }
 

@@ -32,7 +32,7 @@ pub struct Entry {
 }
 
 #[doc(hidden)]
-pub type Kernel = fn(&mut Core<'_>, &[u8], u64) -> Result<()>;
+pub(crate) type Kernel = fn(&mut Core<'_>, &[u8], u64) -> Result<()>;
 
 /// Every entry in the program. The linker gathers them, so they are there before any initialiser
 /// runs, which is when CANN asks.

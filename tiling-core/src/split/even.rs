@@ -121,7 +121,7 @@ impl Grid {
     /// ```
     /// # use tiling_core::split::Grid;
     /// let grid = Grid::cheapest((6, 100), 12, |grid| grid.rows.long * grid.cols.long).unwrap();
-    /// assert_eq!((grid.rows.parts(), grid.cols.parts()), (3, 4));
+    /// assert_eq!((grid.rows.parts(), grid.cols.parts()), (6, 2));
     /// ```
     #[inline(always)]
     pub fn cheapest<C: Ord>(

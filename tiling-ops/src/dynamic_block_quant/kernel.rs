@@ -1,0 +1,170 @@
+//! What the kernels of `DynamicBlockQuant` do with a plan.
+
+use std::ops::Range;
+
+use tiling_core::prelude::*;
+
+use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS};
+use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
+
+/// Matrices of `rows × cols`, one below the other, cut into blocks of `height × width`.
+#[derive(Clone, Copy)]
+pub(super) struct Blocks {
+    pub(super) rows: i64,
+    pub(super) cols: i64,
+    pub(super) height: i64,
+    pub(super) width: i64,
+}
+
+impl Blocks {
+    /// The rows and columns of these blocks. No block spans two matrices.
+    pub(super) fn elements(
+        self,
+        down: Range<i64>,
+        across: Range<i64>,
+    ) -> Result<(Range<i64>, Range<i64>)> {
+        let per_batch = checked!(self.rows.ceil_div(self.height))?;
+        let row =
+            |block: i64| checked!(block / per_batch * self.rows + block % per_batch * self.height);
+        let col = |block: i64| checked!((block * self.width).min(self.cols));
+        Ok((row(down.start)?..row(down.end)?, col(across.start)?..col(across.end)?))
+    }
+
+    /// The size that a core with these rows and columns takes its largest block to have.
+    pub(super) fn first_of(self, rows: &Range<i64>, cols: &Range<i64>) -> (i64, i64) {
+        let length = |range: &Range<i64>| range.end.saturating_sub(range.start);
+        (self.height.min(length(rows)), self.width.min(length(cols)))
+    }
+
+    fn quantise(self, core: &mut Core<'_>, down: Range<i64>, across: Range<i64>) -> Result<()> {
+        let (rows, cols) = self.elements(down.clone(), across.clone())?;
+        core.write("scale", Region::rect(checked!(self.cols.ceil_div(self.width))?, down, across))?;
+        core.reduce("x", Region::rect(self.cols, rows.clone(), cols.clone()))?;
+        core.write("y", Region::rect(self.cols, rows, cols))
+    }
+}
+
+#[inline(always)]
+pub(super) fn int8_buffers(cols: i64, min_scale: f32) -> [Buffer; 3] {
+    [
+        Buffer::new("128 blocks", 177_248),
+        Buffer::new("scale floor", if min_scale > 0.0 { 64 } else { 0 }),
+        Buffer::new("row padding", 2 * (-cols).rem_euclid(128).align_down(16)),
+    ]
+}
+
+/// For a tile of `elements` in `blocks`, where an element of `x` has `size` bytes.
+#[inline(always)]
+pub(super) fn tile_buffers(elements: i64, blocks: i64, size: i64) -> [Buffer; 3] {
+    let (x, scale) = (elements.saturating_mul(size), blocks.saturating_mul(32));
+    [Buffer::new("x", x), Buffer::new("y", elements), Buffer::new("scale", scale)]
+        .map(Buffer::double)
+}
+
+/// For a block of `height × width`, which the kernel slices to fit the `ub_size` that it is told.
+pub(super) fn slice_buffers(
+    (height, width): (i64, i64),
+    size: i64,
+    ub_size: i64,
+) -> Result<[Buffer; 4]> {
+    ensure!(ub_size > 256, [platform], "ub_size is {ub_size}, but the kernel needs more than 256");
+    let slices = checked!((2 * height * width * (size + 1) + 64).ceil_div(ub_size - 256))?;
+    let [x, y, scale] = tile_buffers(checked!(height.ceil_div(slices) * width)?, 1, size);
+    Ok([x, y, scale, Buffer::new("maximum", 256)])
+}
+
+pub(super) fn describe_int8(
+    core: &mut Core<'_>,
+    data: &DynamicBlockQuantTilingData,
+    key: Int8Key,
+) -> Result<()> {
+    let (index, each, cols) = (core.index(), data.per_core_row_num, data.col_num);
+    let compiled = if core.dtype("x") == Some(Bf16) { Int8Key::Bf16 } else { Int8Key::F16 };
+    ensure_positive([("colNum", cols)])?;
+    ensure_equal([
+        ("the key", key as i64, compiled as i64),
+        ("blockSizeRow", data.block_size_row, 1),
+        ("blockSizeCol", data.block_size_col, 128),
+    ])?;
+    if index >= data.used_core_num {
+        return Ok(());
+    }
+    ensure!(index < SLOTS as i64, [], "the lists have slots for only {SLOTS} cores");
+    let (buffers, claimed, size) =
+        (int8_buffers(cols, data.min_scale), data.ub_size, core.platform().ub_size);
+    let used: i64 = buffers.iter().map(|buffer| buffer.footprint()).sum();
+    ensure!(
+        used <= claimed && claimed <= size,
+        [],
+        "ubSize is {claimed}, but the kernel uses {used} of a UB of {size}"
+    );
+    core.hold(buffers);
+
+    let (blocks, across) = (Blocks { rows: 1, cols, height: 1, width: 128 }, cols.ceil_div(128));
+    core.tile((128 / across).max(1), cols.min(128 * 128));
+    blocks.quantise(core, checked!(index * each)?..checked!((index + 1) * each)?, 0..across)?;
+    let slot = index as usize;
+    let row = data.tail_row_list[slot];
+    let run = data.tail_col_block_start_list[slot]..data.tail_col_block_end_list[slot];
+    blocks.quantise(core, row..checked!(row + 1)?, run)
+}
+
+pub(super) fn describe_grid(
+    core: &mut Core<'_>,
+    data: &DynamicBlockQuantTilingData,
+    key: GridKey,
+) -> Result<()> {
+    warn_of_oversize_ub(core);
+    let (height, width) = (data.block_size_row, data.block_size_col);
+    let blocks = Blocks { rows: data.row_num, cols: data.col_num, height, width };
+    let (tile_rows, tile_cols) = (data.row_ub_block_loop_num, data.col_ub_block_loop_num);
+    let compiled =
+        GridKey::new(core.dtype("x").unwrap_or(F32), core.dtype("y").unwrap_or(I8), key.kind);
+    ensure_positive([
+        ("rowNum", blocks.rows),
+        ("colNum", blocks.cols),
+        ("blockSizeRow", height),
+        ("blockSizeCol", width),
+        ("colTileNum", data.col_tile_num),
+        ("rowUbBlockLoopNum", tile_rows),
+        ("colUbBlockLoopNum", tile_cols),
+    ])?;
+    ensure_equal([
+        ("the key", key.encode()?.cast_signed(), compiled.encode()?.cast_signed()),
+        (
+            "singleBatchRowBlockLoopNum",
+            data.single_batch_row_block_loop_num,
+            blocks.rows.ceil_div(height),
+        ),
+        ("colBlockLoopNum", data.col_block_loop_num, blocks.cols.ceil_div(width)),
+        ("blockSizeRow", height, if key.kind == Kind::Rows { 1 } else { height }),
+    ])?;
+    let index = core.index();
+    if index >= data.used_core_num {
+        return Ok(());
+    }
+
+    let cut = |long, long_parts, short| Even { long, long_parts, short, short_parts: 0 };
+    let down =
+        cut(data.normal_core_row_tile_num, data.row_normal_core_num, data.tail_core_row_tile_num);
+    let across =
+        cut(data.normal_core_col_tile_num, data.col_normal_core_num, data.tail_core_col_tile_num);
+    let (down, across) =
+        (down.range(index / data.col_tile_num)?, across.range(index % data.col_tile_num)?);
+    let size = core.element_size("x")?;
+    if key.kind == Kind::Slices {
+        ensure_equal([("rowUbBlockLoopNum", tile_rows, 1), ("colUbBlockLoopNum", tile_cols, 1)])?;
+        let (rows, cols) = blocks.elements(down.clone(), across.clone())?;
+        core.hold(slice_buffers(blocks.first_of(&rows, &cols), size, data.ub_size)?);
+        core.tile(height, width);
+    } else {
+        let (rows, cols) = (data.row_ub_factor, data.col_ub_factor);
+        ensure_equal([
+            ("rowUbFactor", rows, checked!(tile_rows * height)?),
+            ("colUbFactor", cols, checked!(tile_cols * width)?),
+        ])?;
+        core.hold(tile_buffers(checked!(rows * cols)?, tile_rows * tile_cols, size));
+        core.tile(rows, cols);
+    }
+    blocks.quantise(core, down, across)
+}

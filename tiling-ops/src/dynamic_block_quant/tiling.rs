@@ -1,0 +1,230 @@
+//! How `DynamicBlockQuant` is split.
+
+use tiling_core::prelude::*;
+
+use super::kernel::{self, Blocks, int8_buffers, slice_buffers, tile_buffers};
+use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS};
+use crate::quant::{QUANTISED, RoundMode, ensure_int8, ensure_rounding};
+
+const HIFLOAT8_MAXIMA: [f32; 4] = [15.0, 56.0, 224.0, 32768.0];
+
+/// Quantises each block of a matrix, or of a batch of them, by its own maximum.
+#[op_args(DynamicBlockQuant)]
+struct DynamicBlockQuant<'a> {
+    platform: &'a Platform,
+    #[input(dtype = [F16, Bf16, F32], rank = 2..=3, nonempty)]
+    x: Tensor<'a>,
+    #[output(dtype = dst_type, shape = x)]
+    y: Tensor<'a>,
+    /// One for each block.
+    #[output(
+        dtype = F32,
+        shape = (x.leading(2), [x.dim(-2).ceil_div(row_block_size), x.dim(-1).ceil_div(col_block_size)]),
+    )]
+    scale: Tensor<'a>,
+    /// A floor on the inverse of the scale; 0 for none.
+    #[attr(default = 0.0, range = 0.0..)]
+    min_scale: f32,
+    /// `round` for hifloat8, and else `rint`.
+    #[attr(default = RoundMode::Rint, one_of = [RoundMode::Rint, RoundMode::Round])]
+    round_mode: RoundMode,
+    #[attr(default = F8E5M2, one_of = QUANTISED)]
+    dst_type: DType,
+    #[attr(default = 1, one_of = [1, 64, 128, 256, 512])]
+    row_block_size: i64,
+    #[attr(default = 128, one_of = [64, 128, 192, 256])]
+    col_block_size: i64,
+    /// What a block's maximum becomes in hifloat8: 15, 56, 224 or 32768. Else 0.
+    #[attr(default = 0.0, examples = HIFLOAT8_MAXIMA)]
+    dst_type_max: f32,
+}
+
+/// 16-bit floats to int8, in blocks of 1 × 128.
+#[op_tiling(DynamicBlockQuant, soc = [Ascend910B, Ascend910_93], kernel = kernel::describe_int8)]
+fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8Key>> {
+    let DynamicBlockQuant { platform, x, row_block_size, col_block_size, dst_type_max, .. } = *op;
+    let soc = &platform.soc;
+    let key = match x.dtype() {
+        F16 => Int8Key::F16,
+        Bf16 => Int8Key::Bf16,
+        other => refuse!([x], "dtype is {other}, but must be float16 or bfloat16 on {soc}"),
+    };
+    ensure_int8(op.dst_type, platform)?;
+    ensure_rounding(op.round_mode, I8, [])?;
+    let unset = dst_type_max.abs() <= f32::EPSILON || dst_type_max == f32::INFINITY;
+    ensure!(unset, [dst_type_max], "is {dst_type_max}, but must be 0 on {soc}");
+    ensure!(row_block_size == 1, [row_block_size], "is {row_block_size}, but must be 1 on {soc}");
+    ensure!(
+        col_block_size == 128,
+        [col_block_size],
+        "is {col_block_size}, but must be 128 on {soc}"
+    );
+
+    let (rows, cols, cores) = (x.rows(), x.dim(-1), platform.aiv_cores);
+    Ub::of(platform).reserve(int8_buffers(cols, op.min_scale))?;
+    let (blocks, each, left) = (cols.ceil_div(128), rows / cores, rows % cores);
+    let slots = (left * blocks).min(cores);
+    let used = if each > 0 { cores } else { slots };
+    ensure!(
+        used <= SLOTS as i64,
+        [platform],
+        "aiv_cores is {cores}, but the kernel has slots for {SLOTS}"
+    );
+
+    let mut data = DynamicBlockQuantTilingData {
+        row_num: rows,
+        per_core_row_num: each,
+        ..op.common(key as u64, used)
+    };
+    if left > 0 {
+        // The slots are shared among the rows left over, and each row's blocks among its slots.
+        let mut slot = 0;
+        for (row, share) in (rows - left..).zip(Even::new(slots, left).ranges()) {
+            for run in Even::new(blocks, share.end - share.start).ranges() {
+                data.tail_row_list[slot] = row;
+                data.tail_col_block_start_list[slot] = run.start;
+                data.tail_col_block_end_list[slot] = run.end;
+                slot += 1;
+            }
+        }
+    }
+    Ok(Plan::new(used, data).key(key).workspace(0))
+}
+
+/// Any dtypes and blocks, on a grid of cores.
+#[op_tiling(
+    DynamicBlockQuant,
+    when = |soc| !matches!(soc.family, Family::Ascend910B | Family::Ascend910_93),
+    kernel = kernel::describe_grid,
+)]
+fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, GridKey>> {
+    let DynamicBlockQuant { platform, x, dst_type, dst_type_max: max, .. } = *op;
+    ensure_rounding(op.round_mode, dst_type, [RoundMode::Round])?;
+    ensure!(
+        max == 0.0 || (dst_type == HiF8 && HIFLOAT8_MAXIMA.contains(&max)),
+        [dst_type_max],
+        "is {max}, but must be 0 or, for hifloat8, one of {HIFLOAT8_MAXIMA:?}"
+    );
+
+    let (height, width, size) = (op.row_block_size, op.col_block_size, x.dtype().size());
+    let blocks = Blocks { rows: x.dim(-2), cols: x.dim(-1), height, width };
+    let (batches, per_batch) = (x.dim(-3), blocks.rows.ceil_div(height));
+    let (down, across) = (batches * per_batch, blocks.cols.ceil_div(width));
+    let Some(grid) = Grid::cheapest((down, across), platform.aiv_cores, |grid| {
+        cost(grid, (down, across), platform.aiv_cores)
+    }) else {
+        refuse!([x], "is {x}, but no dim may be 0");
+    };
+
+    let fitting = (platform.ub_size - 1024).max(0) / (2 * (height * width * (size + 1) + 32));
+    let tile_cols = fitting.min(grid.cols.long).max(1);
+    let tile_rows = (fitting / tile_cols).min(grid.rows.long).max(1);
+    let (kind, ub_size) = match (height, fitting) {
+        (1, _) => (Kind::Rows, platform.ub_size),
+        (_, 1..) => (Kind::Blocks, platform.ub_size),
+        _ => (Kind::Slices, ub_for_slices(platform, blocks, grid, size)?),
+    };
+    if (kind, fitting) == (Kind::Rows, 0) {
+        Ub::of(platform).reserve(tile_buffers(width, 1, size))?;
+    }
+    if kind != Kind::Rows {
+        ensure_narrow_enough(x, blocks, grid, kind)?;
+    }
+
+    let key = GridKey::new(x.dtype(), dst_type, kind);
+    let data = DynamicBlockQuantTilingData {
+        ub_size,
+        vf_len: 256,
+        batch_num: batches,
+        row_num: blocks.rows,
+        single_batch_row_block_loop_num: per_batch,
+        row_block_loop_num: down,
+        col_block_loop_num: across,
+        row_ub_block_loop_num: tile_rows,
+        col_ub_block_loop_num: tile_cols,
+        row_ub_factor: tile_rows * height,
+        col_ub_factor: tile_cols * width,
+        row_tile_num: grid.rows.parts(),
+        col_tile_num: grid.cols.parts(),
+        normal_core_row_tile_num: grid.rows.long,
+        normal_core_col_tile_num: grid.cols.long,
+        tail_core_row_tile_num: grid.rows.short,
+        tail_core_col_tile_num: grid.cols.short,
+        row_normal_core_num: grid.rows.long_parts,
+        col_normal_core_num: grid.cols.long_parts,
+        row_tail_core_num: grid.rows.short_parts,
+        col_tail_core_num: grid.cols.short_parts,
+        ..op.common(key.encode()?, grid.cores())
+    };
+    Ok(Plan::new(grid.cores(), data).key(key).workspace(0))
+}
+
+impl DynamicBlockQuant<'_> {
+    /// The fields that both kinds of kernel read.
+    #[inline(always)]
+    fn common(&self, key: u64, cores: i64) -> DynamicBlockQuantTilingData {
+        DynamicBlockQuantTilingData {
+            tiling_key: key.cast_signed(),
+            total_core_num: self.platform.aiv_cores,
+            ub_size: self.platform.ub_size,
+            min_scale: self.min_scale,
+            round_mode: self.round_mode as i64,
+            dst_type: self.dst_type.code(),
+            block_size_row: self.row_block_size,
+            block_size_col: self.col_block_size,
+            dst_type_max: self.dst_type_max,
+            col_num: self.x.dim(-1),
+            used_core_num: cores,
+            ..Default::default()
+        }
+    }
+}
+
+/// CANN's order of grids: first one that divides the matrix exactly, with the fewest rows of cores.
+/// Else the fewest blocks on a core, less a discount for what the last ones are spared.
+#[inline(always)]
+fn cost(grid: Grid, (down, across): (i64, i64), cores: i64) -> (i64, i64, i64) {
+    let (m, n) = (grid.rows.parts(), grid.cols.parts());
+    let (u, v) = (grid.rows.long, grid.cols.long);
+    let discount = match (grid.rows.is_exact(), grid.cols.is_exact()) {
+        _ if m * n != cores.min(down * across) => 0,
+        (true, true) => return (i64::MIN, m, n),
+        (true, false) => u * (across % v),
+        (false, true) => n * (down % u),
+        (false, false) => (down % u) * (across % v),
+    };
+    (u * v - discount, n, m)
+}
+
+/// The `ubSize` to tell the kernel that slices blocks. It rounds its slices up after sizing them,
+/// so where that would overflow it is told of a row less.
+fn ub_for_slices(platform: &Platform, blocks: Blocks, grid: Grid, size: i64) -> Result<i64> {
+    let ub = Ub::of(platform);
+    let fits = |told: i64| {
+        grid.rows.ranges().try_for_each(|down| {
+            [0, grid.cols.parts() - 1].into_iter().try_for_each(|col| {
+                let (rows, cols) = blocks.elements(down.clone(), grid.cols.range(col)?)?;
+                ub.reserve(slice_buffers(blocks.first_of(&rows, &cols), size, told)?).map(drop)
+            })
+        })
+    };
+    let less = (platform.ub_size - 2 * blocks.width * (size + 1) - 192).max(257);
+    fits(platform.ub_size).map(|()| platform.ub_size).or_else(|_| fits(less).map(|()| less))
+}
+
+/// The kernels for blocks of several rows hold a row's bytes and a core's extent in 32 bits.
+#[inline(always)]
+fn ensure_narrow_enough(x: Tensor, blocks: Blocks, grid: Grid, kind: Kind) -> Result<()> {
+    if x.elements() < 1 << 30 {
+        return Ok(());
+    }
+    let skipped = (blocks.cols - Tiles::new(blocks.cols, blocks.width).tail) * x.dtype().size();
+    let extent = (grid.cols.long * blocks.width).min(blocks.cols).max(grid.rows.long);
+    ensure!(blocks.rows == 1 || skipped < 1 << 32, [x], "is {x}, but a row must be under 4 GiB");
+    ensure!(
+        kind == Kind::Slices || extent < 1 << 31,
+        [x],
+        "is {x}, which gives a core {extent} columns or rows of blocks, but the kernel takes under 2^31"
+    );
+    Ok(())
+}

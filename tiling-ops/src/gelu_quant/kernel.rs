@@ -1,0 +1,124 @@
+//! What the kernels of `GeluQuant` do with a plan.
+
+use std::ops::Range;
+
+use tiling_core::prelude::*;
+
+use super::{DTypes, Extent, GeluQuantKey, GeluQuantTilingData, Template};
+use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
+
+/// The row scales that the classic kernel has room for in one pass.
+pub(super) const ROW_SCALES: i64 = 1024;
+
+/// The elements that a whole row takes in UB.
+#[inline(always)]
+pub(super) fn row_stride(length: i64, dtype: DType, regbase: bool) -> i64 {
+    if regbase && dtype != F32 { length.align_up(16) } else { length.align_up(8) }
+}
+
+pub(super) fn describe(
+    core: &mut Core<'_>,
+    data: &GeluQuantTilingData,
+    key: GeluQuantKey,
+) -> Result<()> {
+    warn_of_oversize_ub(core);
+    let (regbase, dtype) = (core.platform().is_regbase(), core.dtype("x").unwrap_or(F32));
+    let (room, length) = (i64::from(data.coexistent_node_element_num), data.end_axis_len);
+    ensure_positive([("coexistentNodeElementNum", room)])?;
+    ensure_equal([
+        (
+            "the key's last digit",
+            key.dtypes as i64,
+            DTypes::of(dtype, core.dtype("input_scale")) as i64,
+        ),
+        ("endAxisLenAligned", data.end_axis_len_aligned, checked!(length.align_up(8))?),
+    ])?;
+    if core.index() >= data.used_core_num.into() {
+        return Ok(());
+    }
+    hold_buffers(core, key.template, regbase, room);
+    for (input, extent) in
+        [("input_scale", data.input_scale_type), ("input_offset", data.input_offset_type)]
+    {
+        match extent {
+            Extent::Absent => {}
+            Extent::Scalar => core.read(input, 0..1)?,
+            Extent::PerColumn => core.read(input, 0..length)?,
+        }
+    }
+
+    let (size, tail) = (data.normal_core_process_num, data.tail_core_process_num);
+    let units = Tiles { size, count: data.used_core_num.into(), tail }.range(core.index())?;
+    let rows = Region::rect(length, units.clone(), 0..length);
+    match key.template {
+        Template::StaticFlat => {
+            core.tile(1, room);
+            return core.write("y", units);
+        }
+        Template::StaticRows => {
+            core.tile(1, room.min(length));
+            return core.write("y", rows);
+        }
+        Template::StaticTiles => return write_tiles(core, data, units),
+        Template::DynamicRows => {
+            ensure_positive([("endAxisLen", length)])?;
+            ensure!(length <= room, [], "a row has {length} elements, but a buffer holds {room}");
+            let at_once = room / row_stride(length, dtype, regbase);
+            ensure_positive([("the number of padded rows that a buffer holds", at_once)])?;
+            let scales = at_once.min(units.end - units.start);
+            ensure!(
+                regbase || scales <= ROW_SCALES,
+                [],
+                "a pass has {scales} rows, but there is room for {ROW_SCALES} scales"
+            );
+            core.tile(at_once, length);
+        }
+        Template::DynamicLongRows => {
+            core.workspace(checked!(4 * length * (core.index() + 1))?);
+            core.tile(1, room);
+        }
+    }
+    core.reduce("x", rows.clone())?;
+    core.write("out_scale", units)?;
+    core.write("y", rows)
+}
+
+fn write_tiles(core: &mut Core<'_>, data: &GeluQuantTilingData, units: Range<i64>) -> Result<()> {
+    let down =
+        Tiles { size: data.row_inner.into(), count: data.row_outer, tail: data.row_tail.into() };
+    let across =
+        Tiles { size: data.col_inner.into(), count: data.col_outer, tail: data.col_tail.into() };
+    ensure_positive([("rowOuter", down.count), ("colOuter", across.count)])?;
+    let (count, last) = (checked!(down.count * across.count)?, units.end);
+    ensure!(last <= count, [], "the core works up to tile {last}, but there are {count}");
+
+    let longest =
+        |tiles: Tiles| if tiles.count > 1 { tiles.size.max(tiles.tail) } else { tiles.tail };
+    let (rows, cols, room) = (longest(down), longest(across), data.coexistent_node_element_num);
+    let fits = checked!(rows * cols.align_up(8))? <= room.into();
+    ensure!(fits, [], "a tile has {rows} rows of {cols}, but a buffer holds {room} elements");
+    core.tile(rows, cols);
+    Region::fold(units, across.count).try_for_each(|tiles| {
+        core.write(
+            "y",
+            Region::rect(data.end_axis_len, down.span(tiles.rows)?, across.span(tiles.cols)?),
+        )
+    })
+}
+
+fn hold_buffers(core: &mut Core<'_>, template: Template, regbase: bool, room: i64) {
+    use Template::{DynamicLongRows, DynamicRows, StaticFlat, StaticRows, StaticTiles};
+    let floats = |copies| Buffer::new("float32", 4 * room).times(copies);
+    let (bytes, scalars) = (Buffer::new("int8", room), Buffer::new("scalars", 32));
+    match (template, regbase) {
+        (StaticFlat, false) => core.hold([floats(3), bytes, scalars]),
+        (StaticFlat, true) => core.hold([floats(5), bytes.double()]),
+        (StaticRows | StaticTiles, _) => core.hold([floats(if regbase { 11 } else { 6 })]),
+        (DynamicRows, false) => core.hold([floats(6), Buffer::new("row scales", 4 * ROW_SCALES)]),
+        (DynamicRows, true) => core.hold([floats(10)]),
+        (DynamicLongRows, false) => core.hold([floats(6), bytes, scalars]),
+        (DynamicLongRows, true) => {
+            core.hold([floats(10), Buffer::new("maximum", 256), scalars.double()])
+        }
+    }
+}

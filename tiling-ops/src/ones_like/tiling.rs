@@ -1,0 +1,51 @@
+//! How `OnesLike` is split.
+
+use tiling_core::prelude::*;
+
+use super::{OnesLikeTilingData, kernel};
+
+/// Less is not worth a core.
+const BYTES_PER_CORE: i64 = 4096;
+
+/// Fills a tensor of the shape and dtype of `x` with ones.
+#[op_tiling(OnesLike, kernel = kernel::describe)]
+fn ones_like(
+    platform: &Platform,
+    #[input(dtype = [F32, F16, Bf16, I32, I8, U8, Bool])] x: Tensor,
+    #[output(dtype = x, shape = x)] y: Tensor,
+) -> Result<Plan<OnesLikeTilingData>> {
+    let (elements, size) = (x.elements(), x.dtype().size());
+    let cores = (elements * size).ceil_div(BYTES_PER_CORE).min(platform.aiv_cores).max(1);
+    let Even { long, long_parts, short, short_parts } = Even::new(elements, cores);
+    ensure!(
+        long <= u32::MAX.into(),
+        [x],
+        "has {elements} elements, but {cores} cores take at most {} each",
+        u32::MAX
+    );
+
+    // The kernel finds where the tail cores start in 32 bits. If that would wrap, a single former
+    // core takes what is left once all others have a long run.
+    let (former_num, former, tail) = match short_parts > 0 && long_parts * long > u32::MAX.into() {
+        false => (long_parts, long, short),
+        true => (1, long - short_parts, long),
+    };
+    let longest_tile = platform.ub_size / (2 * size);
+    let tiles = |length: i64| Tiles::new(length, longest_tile.min(length).max(1));
+    let (former_tiles, tail_tiles) = (tiles(former), tiles(tail));
+    Ub::of(platform).reserve([Buffer::new("y", former_tiles.size * size)])?;
+
+    let data = OnesLikeTilingData {
+        former_num: former_num.fit()?,
+        former_length: former.fit()?,
+        former_tile_num: former_tiles.count.fit()?,
+        former_tile_length: former_tiles.size.fit()?,
+        former_last_tile_length: former_tiles.tail.fit()?,
+        tail_num: (cores - former_num).fit()?,
+        tail_length: tail.fit()?,
+        tail_tile_num: tail_tiles.count.fit()?,
+        tail_tile_length: tail_tiles.size.fit()?,
+        tail_last_tile_length: tail_tiles.tail.fit()?,
+    };
+    Ok(Plan::new(cores, data).workspace(platform.lib_workspace))
+}

@@ -1,0 +1,7 @@
+//! `tiling_core::cpp`, judged by C and C++ compilers.
+
+mod compiler;
+mod constant;
+mod fixtures;
+mod header;
+mod registration;

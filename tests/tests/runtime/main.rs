@@ -1,0 +1,7 @@
+//! The runtime, on operators that show what it did.
+
+mod appendices;
+mod cache;
+mod node;
+mod probe;
+mod trace;

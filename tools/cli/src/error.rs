@@ -46,6 +46,11 @@ impl Error {
         Self::Invalid(message.to_string())
     }
 
+    /// An unknown name in the arguments. Its message says what the name stands for.
+    pub(crate) fn mistyped(error: tiling_core::Error) -> Self {
+        Self::invalid(error.message())
+    }
+
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
         match path == Path::new("-") {
             true => Self::invalid(format_args!("standard input: {cause}")),
@@ -66,7 +71,7 @@ impl Error {
     }
 }
 
-/// An operator's refusal. A mistyped name is wrong usage, so map that with [`Error::invalid`].
+/// An operator's refusal. A mistyped name is wrong usage, which is [`Error::mistyped`].
 impl From<tiling_core::Error> for Error {
     fn from(error: tiling_core::Error) -> Self {
         Self::Refused(error.to_string())

@@ -22,8 +22,13 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
 
 /// The bytes of a file, or of standard input for `-`.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    read_limited(path, open(path)?)
+}
+
+/// All that is left of the file at `path`.
+pub(crate) fn read_limited(path: &Path, reader: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut limited = open(path)?.take(MAX_FILE_BYTES as u64 + 1);
+    let mut limited = reader.take(MAX_FILE_BYTES as u64 + 1);
     limited.read_to_end(&mut bytes).map_err(|error| Error::in_file(path, error))?;
     if bytes.len() > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 20;

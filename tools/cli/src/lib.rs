@@ -1,9 +1,16 @@
 //! The `tiling` command, as a library: one line gives an operator crate its own.
 
+mod arguments;
+mod cases;
 mod commands;
+mod dump;
 mod error;
 mod input;
+mod literal;
 mod output;
+mod platform;
+mod reply;
+mod show;
 
 use std::io::Write;
 use std::process::ExitCode;

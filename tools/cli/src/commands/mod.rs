@@ -1,10 +1,19 @@
 //! The subcommands. Each has a module with its `Args` and its `run`.
 
+mod batch;
+mod bench;
 mod completions;
+mod decode;
+mod describe;
+mod list;
+mod plan;
+mod socs;
+mod verify;
 
 use clap::{Parser, Subcommand};
+use tiling_core::op::{Operator, Registry};
 
-use crate::error::{Outcome, Result};
+use crate::error::{Error, Outcome, Result};
 use crate::output::Stdout;
 
 const EXAMPLES: &str = "\
@@ -27,13 +36,34 @@ pub(crate) struct Cli {
 /// In the order of `--help`. A subcommand's summary is the doc comment of its `Args`.
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    List(list::Args),
+    Describe(describe::Args),
+    Socs(socs::Args),
+    Plan(plan::Args),
+    Batch(batch::Args),
+    Verify(verify::Args),
+    Decode(decode::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub(crate) fn run(self, out: &mut Stdout) -> Result<Outcome> {
         match self {
+            Self::List(args) => list::run(args, out),
+            Self::Describe(args) => describe::run(args, out),
+            Self::Socs(args) => socs::run(args, out),
+            Self::Plan(args) => plan::run(args, out),
+            Self::Batch(args) => batch::run(args, out),
+            Self::Verify(args) => verify::run(args, out),
+            Self::Decode(args) => decode::run(args, out),
+            Self::Bench(args) => bench::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }
     }
+}
+
+/// The linked operator that an argument names.
+fn operator(name: &str) -> Result<&'static Operator> {
+    Registry::linked().and_then(|registry| registry.find(name)).map_err(Error::mistyped)
 }

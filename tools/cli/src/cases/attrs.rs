@@ -1,0 +1,101 @@
+//! The attrs of a JSON case: an object by name, or `do_op_tiling`'s list by position.
+
+use std::fmt;
+
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use tiling_core::op::{AttrValue, Signature};
+use tiling_core::{Error, Result};
+
+use super::json::without_nulls;
+use crate::literal::Literal;
+
+pub(super) enum JsonAttrs {
+    /// Not a map, which would drop one of two values for a name unnoticed.
+    ByName(Vec<(String, Value)>),
+    ByPosition(Vec<ListedAttr>),
+}
+
+/// Its `dtype` is not read, since the operator's declaration checks the value.
+#[derive(Deserialize)]
+#[serde(expecting = "an attr with `name` and `value`")]
+pub(super) struct ListedAttr {
+    name: Option<String>,
+    value: Value,
+    #[serde(default)]
+    value_null_desc: Value,
+}
+
+impl JsonAttrs {
+    /// An attr that is `null` is left out, and so takes its default.
+    pub(super) fn resolve(self, signature: &Signature) -> Result<Vec<(String, AttrValue)>> {
+        let named = match self {
+            Self::ByName(named) => named,
+            Self::ByPosition(listed) => by_name(listed, signature)?,
+        };
+        let convert = |(name, value): (String, Value)| match attr_value(value) {
+            Ok(value) => Ok((name, value)),
+            Err(error) => Err(error.blame(&[&name])),
+        };
+        named.into_iter().filter(|(_, value)| !value.is_null()).map(convert).collect()
+    }
+}
+
+fn attr_value(value: Value) -> Result<AttrValue> {
+    match value.as_i64() {
+        Some(int) => Ok(int.into()),
+        None => match value {
+            Value::String(text) => Ok(text.into()),
+            value => Literal::from(value).to_attr(),
+        },
+    }
+}
+
+fn by_name(listed: Vec<ListedAttr>, signature: &Signature) -> Result<Vec<(String, Value)>> {
+    // These size the caller's buffer, and no tiling reads them.
+    let for_the_host = |attr: &ListedAttr| {
+        matches!(attr.name.as_deref(), Some("op_para_size" | "ascendc_op_para_size"))
+    };
+    let declared = |name: &String| signature.attrs.iter().any(|param| param.name == name);
+    let name = |(index, attr): (usize, ListedAttr)| {
+        let (operator, position) = (signature.name, index + 1);
+        let name = match (signature.attrs.get(index), attr.name) {
+            (Some(param), Some(name)) if name != param.name && declared(&name) => {
+                let message = format_args!(
+                    "attrs in a list are read by position, and attr {position} of {operator} is `{}`, not `{name}`",
+                    param.name
+                );
+                return Err(Error::refused(&[&name, param.name], message));
+            }
+            (Some(param), _) => param.name.to_owned(),
+            (None, name) => name.unwrap_or_else(|| format!("attr {position}")),
+        };
+        Ok((name, without_nulls(attr.value, &attr.value_null_desc)))
+    };
+    listed.into_iter().filter(|attr| !for_the_host(attr)).enumerate().map(name).collect()
+}
+
+impl<'de> Deserialize<'de> for JsonAttrs {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct ObjectOrList;
+        impl<'de> Visitor<'de> for ObjectOrList {
+            type Value = JsonAttrs;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an object or an array of attrs")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<JsonAttrs, A::Error> {
+                let entries = std::iter::from_fn(|| map.next_entry().transpose());
+                entries.collect::<Result<_, _>>().map(JsonAttrs::ByName)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<JsonAttrs, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(seq)).map(JsonAttrs::ByPosition)
+            }
+        }
+        deserializer.deserialize_any(ObjectOrList)
+    }
+}

@@ -1,0 +1,51 @@
+//! Finds the cases in JSON text, and says where it is malformed.
+
+use std::path::Path;
+
+use super::json::{JsonCase, Several};
+use super::lines::Lines;
+use super::{Case, Context};
+use crate::error::{Error, Result};
+use crate::{input, reply};
+
+/// The case on the current line.
+pub(super) fn line(
+    lines: &Lines<'_>,
+    position: u64,
+    context: &Context,
+    visit: impl FnOnce(Case<'_>) -> Result<()>,
+) -> Result<()> {
+    let text = input::decode(lines.current().trim_ascii_end());
+    if !text.trim_start().starts_with('{') {
+        return Err(lines.fault("expected a case, which is a JSON object"));
+    }
+    let case: JsonCase<'_> = serde_json::from_str(&text).map_err(|error| {
+        let hint = if error.is_eof() { "; a case is one line, except in a .json file" } else { "" };
+        lines.fault(format_args!("{}{hint}", cause(&error)))
+    })?;
+    visit(case.resolve(position, context))
+}
+
+/// Cases and arrays of cases, each over any number of lines.
+pub(super) fn document(
+    path: &Path,
+    text: &str,
+    context: &Context,
+    mut visit: impl FnMut(Case<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut position = 0;
+    for cases in serde_json::Deserializer::from_str(text).into_iter::<Several<JsonCase<'_>>>() {
+        let cases = cases.map_err(|error| {
+            Error::in_file(path, format_args!("line {}: {}", error.line(), cause(&error)))
+        })?;
+        for case in cases.0 {
+            position += 1;
+            visit(case.resolve(position, context))?;
+        }
+    }
+    Ok(())
+}
+
+fn cause(error: &serde_json::Error) -> String {
+    format!("{} (column {})", reply::message_of(error), error.column())
+}

@@ -1,0 +1,171 @@
+//! What a row of a TTK case file means.
+
+use tiling_core::op::Setup;
+use tiling_core::{Call, Error, Family, Format, OperandDesc, Platform, Result, TensorDesc};
+
+use super::sheet::Row;
+use super::{Case, Context, Side};
+use crate::literal::Literal;
+
+pub(super) fn check_header(header: &[String]) -> Result<(), String> {
+    let count = |column: &str| header.iter().filter(|name| *name == column).count();
+    if count("input_shapes") + count("input_ori_shapes") == 0 {
+        return Err("the header has no column `input_shapes`".to_owned());
+    }
+    let of_tensors = ["input", "output"]
+        .into_iter()
+        .flat_map(|side| Cells::COLUMNS.map(|it| format!("{side}_{it}")));
+    let others = ["testcase_name", "op_name", "attributes", "is_enabled", "soc_series"];
+    match of_tensors.chain(others.map(String::from)).find(|column| count(column) > 1) {
+        Some(column) => Err(format!("the header has the column `{column}` more than once")),
+        None => Ok(()),
+    }
+}
+
+/// The row's case, `None` if it is disabled, or what is malformed.
+pub(super) fn case(
+    row: &Row<'_>,
+    position: u64,
+    context: &Context,
+) -> Result<Option<Case<'static>>, String> {
+    match &*row.text("is_enabled").to_ascii_lowercase() {
+        "" | "1" | "1.0" | "true" | "yes" => {}
+        "0" | "0.0" | "false" | "no" => return Ok(None),
+        other => return Err(format!("is_enabled: is `{other}`, but must be True, False, 1 or 0")),
+    }
+    if row.text("op_name").is_empty() {
+        return Err("op_name: is empty".to_owned());
+    }
+    let attrs = match row.literal("attributes")? {
+        Literal::None => Vec::new(),
+        Literal::Dict(entries) => entries,
+        other => return Err(format!("attributes: is `{other}`, but must be a dict")),
+    };
+    let tensors = [Cells::read(row, "input")?, Cells::read(row, "output")?];
+    let series = row.literal("soc_series")?;
+    let id = match row.text("testcase_name") {
+        "" => position.into(),
+        name => name.into(),
+    };
+    let call = call(row.text("op_name"), &series, &tensors, &attrs, context);
+    Ok(Some(Case { id, call, plan: None }))
+}
+
+fn call(
+    operator: &str,
+    series: &Literal,
+    tensors: &[Cells; 2],
+    attrs: &[(Literal, Literal)],
+    context: &Context,
+) -> Result<Call> {
+    let operator = context.registry.find(operator)?;
+    let mut call = Call::of(operator, Setup::new(platform(series, context)?));
+    let [inputs, outputs] = Side::both(operator.signature());
+    (call.inputs, call.outputs) = (tensors[0].operands(inputs)?, tensors[1].operands(outputs)?);
+    for (name, value) in attrs.iter().filter(|(_, value)| *value != Literal::None) {
+        let name = name.to_string();
+        let blame = |error: Error| error.blame(&[&name]);
+        let input = inputs.params.iter().position(|param| param.name == name);
+        match input.and_then(|index| call.inputs.get_mut(index)?.first_mut()) {
+            Some(tensor) => *tensor = value.fill(tensor.clone()).map_err(blame)?,
+            None => call.setup.attrs.push((name.clone(), value.to_attr().map_err(blame)?)),
+        }
+    }
+    Ok(call)
+}
+
+/// `soc_series` names families, whose SoCs differ in their cores, so `--soc` has to pick one.
+fn platform(series: &Literal, context: &Context) -> Result<Platform> {
+    let names: Vec<String> = series.items().iter().map(Literal::to_string).collect();
+    let Some(first) = names.first() else { return context.default_platform() };
+    let includes = |name: &str, platform: &Platform| match Family::from_name(name) {
+        Family::Other => platform.soc.eq_ignore_ascii_case(name),
+        family => family == platform.family,
+    };
+    if let Some(given) = &context.platform
+        && names.iter().any(|name| includes(name, given))
+    {
+        return Ok(given.clone());
+    }
+    let family = Family::from_name(first);
+    let Some(example) = Platform::all().iter().rfind(|platform| platform.family == family) else {
+        return Platform::named(first);
+    };
+    let (names, example) = (names.join(" or "), &example.soc);
+    let message =
+        format!("the case is for {names}; pick a SoC of that family, as in --soc {example}");
+    Err(Error::refused(&["platform"], message))
+}
+
+/// The cells of the inputs or of the outputs.
+struct Cells {
+    shapes: Vec<Vec<Vec<i64>>>,
+    origin_shapes: Vec<Vec<Vec<i64>>>,
+    dtypes: Literal,
+    formats: Literal,
+    origin_formats: Literal,
+}
+
+impl Cells {
+    const COLUMNS: [&str; 5] = ["shapes", "ori_shapes", "dtypes", "formats", "ori_formats"];
+
+    fn read(row: &Row<'_>, side: &str) -> Result<Self, String> {
+        let [shapes, origin_shapes, dtypes, formats, origin_formats] =
+            Self::COLUMNS.map(|column| format!("{side}_{column}"));
+        let read_shapes = |column: &str| {
+            slots(&row.literal(column)?).map_err(|cause| format!("{column}: {cause}"))
+        };
+        let (shapes, origin_shapes) = (read_shapes(&shapes)?, read_shapes(&origin_shapes)?);
+        Ok(Self {
+            shapes: if shapes.is_empty() { origin_shapes.clone() } else { shapes },
+            origin_shapes,
+            dtypes: row.literal(&dtypes)?,
+            formats: row.literal(&formats)?,
+            origin_formats: row.literal(&origin_formats)?,
+        })
+    }
+
+    fn operands(&self, side: Side) -> Result<Vec<OperandDesc>> {
+        let operand = |slot: usize| {
+            let tensor = |at| self.tensor(slot, at).map_err(|error| side.blame(slot, error));
+            (0..self.shapes[slot].len()).map(tensor).collect()
+        };
+        (0..self.shapes.len()).map(operand).collect()
+    }
+
+    fn tensor(&self, slot: usize, at: usize) -> Result<TensorDesc> {
+        let name = |cell| item(item(cell, slot)?, at)?.text().filter(|name| !name.is_empty());
+        let dtype = name(&self.dtypes).ok_or_else(|| Error::refused(&[], "has no dtype"))?;
+        let mut tensor = TensorDesc::new(dtype.parse()?, self.shapes[slot][at].clone());
+        let origin = self.origin_shapes.get(slot).and_then(|shapes| shapes.get(at));
+        tensor.origin_shape = origin.filter(|origin| **origin != tensor.shape).cloned();
+        tensor.format = name(&self.formats).map_or(Ok(Format::ND), str::parse)?;
+        tensor.origin_format = name(&self.origin_formats).map_or(Ok(tensor.format), str::parse)?;
+        Ok(tensor)
+    }
+}
+
+/// One item stands for all.
+fn item(cell: &Literal, index: usize) -> Option<&Literal> {
+    match cell.items() {
+        [one] => Some(one),
+        items => items.get(index),
+    }
+}
+
+/// For each input or output, the shapes of its tensors.
+fn slots(cell: &Literal) -> Result<Vec<Vec<Vec<i64>>>, String> {
+    let items = cell.items();
+    if !items.is_empty() && items.iter().all(|item| item.text().is_some()) {
+        // One shape that has lost its outer brackets.
+        return Ok(vec![vec![cell.dims()?]]);
+    }
+    let slot = |slot: &Literal| match slot {
+        Literal::None => Ok(Vec::new()),
+        Literal::List(shapes) if matches!(shapes.first(), Some(Literal::List(_))) => {
+            shapes.iter().map(Literal::dims).collect()
+        }
+        shape => Ok(vec![shape.dims()?]),
+    };
+    items.iter().map(slot).collect()
+}

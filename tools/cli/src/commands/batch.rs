@@ -1,0 +1,67 @@
+//! `tiling batch`.
+
+use serde::Serialize;
+use tiling_core::Call;
+use tiling_core::op::{Planned, Setup, Tiler};
+
+use crate::cases::CaseFiles;
+use crate::error::{Outcome, Result};
+use crate::output::Stdout;
+use crate::reply::{self, Answer};
+
+const EXAMPLES: &str = r#"Examples:
+  tiling batch cases.jsonl > plans.jsonl
+  tiling batch ttk_kernel_gelu_quant_st.csv --soc Ascend950PR_9589
+  echo '{"id":1,"op":"OnesLike","inputs":[{"shape":[4096],"dtype":"half"}]}' | tiling batch - --soc 910b3
+
+A malformed line ends the run with status 2. A line may have up to 16 MiB."#;
+
+/// Plan each case of a file, and print one line of JSON for each
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cases: CaseFiles,
+}
+
+#[derive(Serialize)]
+struct Reply<'a> {
+    id: &'a serde_json::Value,
+    #[serde(flatten)]
+    answer: Answer<'a>,
+}
+
+pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
+    let (mut planner, mut all_planned) = (Planner::default(), true);
+    args.cases.for_each(out, |case, out| {
+        let planned = case.call.and_then(|call| planner.plan(call));
+        all_planned &= planned.is_ok();
+        let answer = match &planned {
+            Ok(plan) => Answer::plan(&plan.launch, &plan.data),
+            Err(error) => Answer::refusal(error),
+        };
+        Ok(reply::write_line(out, &Reply { id: &case.id, answer })?)
+    })?;
+    Ok(Outcome::success_if(all_planned))
+}
+
+/// Neighbouring cases often differ only in their tensors, so the last operator stays prepared.
+#[derive(Default)]
+struct Planner {
+    last: Option<(Setup, Tiler)>,
+}
+
+impl Planner {
+    fn plan(&mut self, call: Call) -> tiling_core::Result<Planned> {
+        if let Some((setup, tiler)) = &self.last
+            && std::ptr::eq(tiler.operator(), call.operator)
+            && *setup == call.setup
+        {
+            return call.plan_with(tiler);
+        }
+        let tiler = call.operator.prepare(&call.setup)?;
+        let planned = call.plan_with(&tiler);
+        self.last = Some((call.setup, tiler));
+        planned
+    }
+}

@@ -1,0 +1,23 @@
+//! `tiling list`.
+
+use tiling_core::op::{Operator, Registry};
+
+use crate::error::{Error, Outcome, Result};
+use crate::output::Stdout;
+use crate::show;
+
+const EXAMPLES: &str = "\
+Examples:
+  tiling list";
+
+/// List the operators
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(Args {}: Args, out: &mut Stdout) -> Result<Outcome> {
+    let operators = Registry::linked().map_err(Error::invalid)?.operators();
+    let row = |it: &Operator| [it.name().to_owned(), show::summary(it.signature().doc)];
+    show::table(out, "", &operators.iter().map(row).collect::<Vec<_>>())?;
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,59 @@
+//! Tiling data as text: hex digits, or the dump in a line of CANN's log.
+
+/// What precedes the bytes in a log line.
+const LOG_MARK: &str = "TilingData:";
+
+/// The bytes of one plan, with what their log line says of it.
+pub(crate) struct Dump {
+    pub(crate) tiling_key: Option<u64>,
+    pub(crate) block_dim: Option<u64>,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Dump {
+    pub(crate) fn of(bytes: Vec<u8>) -> Self {
+        Self { tiling_key: None, block_dim: None, bytes }
+    }
+
+    /// Each dump of a log, or else the whole text as hex.
+    pub(crate) fn find_all(text: &str) -> Result<Vec<Self>, String> {
+        if !text.contains(LOG_MARK) {
+            return Ok(vec![Self::of(unhex(text)?)]);
+        }
+        Ok(text.lines().filter_map(Self::from_log_line).collect())
+    }
+
+    fn from_log_line(line: &str) -> Option<Self> {
+        let (head, tail) = line.rsplit_once(LOG_MARK)?;
+        let number = |label: &str| {
+            let rest = head.split_once(label)?.1.trim_start();
+            rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        };
+        // The logger may cut a long line anywhere, or add words after the dump.
+        let byte = |word: &str| {
+            let digits = word.strip_prefix("0x")?.trim_end_matches(['.', ',', '"']);
+            u8::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 2)
+        };
+        let bytes = tail.split_whitespace().map_while(byte).collect();
+        Some(Self { tiling_key: number("Tiling key is"), block_dim: number("block_dim is"), bytes })
+    }
+}
+
+/// The bytes of `0100ff`, `01 00 FF` or `0x01, 0x00, 0xff`.
+pub(crate) fn unhex(text: &str) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    let separates = |c: char| c.is_whitespace() || ",:\"'[]{}".contains(c);
+    for word in text.split(separates).filter(|word| !word.is_empty()) {
+        let prefixed = word.strip_prefix("0x").or(word.strip_prefix("0X"));
+        let digits = prefixed.unwrap_or(word);
+        if let Some(other) = digits.chars().find(|c| !c.is_ascii_hexdigit()) {
+            return Err(format!("{other:?} is not a hex digit"));
+        }
+        let padding = if prefixed.is_some() && digits.len() == 1 { "0" } else { "" };
+        let decoded = hex::decode(format!("{padding}{digits}"));
+        bytes.extend(
+            decoded.map_err(|_| format!("{} hex digits are not whole bytes", digits.len()))?,
+        );
+    }
+    Ok(bytes)
+}

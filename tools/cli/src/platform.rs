@@ -1,0 +1,53 @@
+//! The options that choose a platform.
+
+use std::path::PathBuf;
+
+use tiling_core::Platform;
+
+use crate::error::{Error, Result};
+use crate::input;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("platform"))]
+pub(crate) struct PlatformArgs {
+    /// A built-in SoC, such as Ascend910B3 or 910b3
+    #[arg(long, group = "platform")]
+    soc: Option<String>,
+    /// A CANN platform file, in place of --soc
+    #[arg(long, value_name = "FILE", group = "platform")]
+    ini: Option<PathBuf>,
+    /// Override its vector cores
+    #[arg(long, value_name = "N", requires = "platform", allow_negative_numbers = true)]
+    aiv_cores: Option<i64>,
+    /// Override its cube cores
+    #[arg(long, value_name = "N", requires = "platform", allow_negative_numbers = true)]
+    aic_cores: Option<i64>,
+    /// Override its UB
+    #[arg(long, value_name = "BYTES", requires = "platform", allow_negative_numbers = true)]
+    ub_size: Option<i64>,
+}
+
+impl PlatformArgs {
+    /// The platform, if the options name one.
+    pub(crate) fn resolve(&self) -> Result<Option<Platform>> {
+        let platform = match (&self.soc, &self.ini) {
+            (Some(soc), _) => Platform::named(soc).map_err(Error::mistyped)?,
+            (_, Some(path)) => Platform::from_ini(&input::read_text(path)?)
+                .map_err(|error| Error::in_file(path, error.message()))?,
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(overridden(platform, self.aiv_cores, self.aic_cores, self.ub_size)))
+    }
+}
+
+pub(crate) fn overridden(
+    mut platform: Platform,
+    aiv_cores: Option<i64>,
+    aic_cores: Option<i64>,
+    ub_size: Option<i64>,
+) -> Platform {
+    platform.aiv_cores = aiv_cores.unwrap_or(platform.aiv_cores);
+    platform.aic_cores = aic_cores.unwrap_or(platform.aic_cores);
+    platform.ub_size = ub_size.unwrap_or(platform.ub_size);
+    platform
+}

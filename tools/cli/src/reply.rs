@@ -1,0 +1,127 @@
+//! Plans and refusals as JSON.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use tiling_core::layout::{Record, Value};
+use tiling_core::op::Launch;
+
+/// Writes `value` as one line.
+pub(crate) fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    out.write_all(b"\n")
+}
+
+/// The answer to one call.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Answer<'a> {
+    Plan {
+        tiling_key: u64,
+        block_dim: u32,
+        workspaces: &'a [u64],
+        #[serde(serialize_with = "as_hex")]
+        tiling_data: &'a [u8],
+        #[serde(flatten)]
+        options: LaunchOptions,
+    },
+    Refusal {
+        error: Refusal<'a>,
+    },
+}
+
+#[derive(Serialize)]
+pub(crate) struct Refusal<'a> {
+    culprits: &'a [String],
+    message: String,
+}
+
+impl<'a> Answer<'a> {
+    pub(crate) fn plan(launch: &'a Launch, data: &'a [u8]) -> Self {
+        Self::Plan {
+            tiling_key: launch.tiling_key,
+            block_dim: launch.block_dim,
+            workspaces: launch.workspaces(),
+            tiling_data: data,
+            options: launch.into(),
+        }
+    }
+
+    pub(crate) fn refusal(error: &'a tiling_core::Error) -> Self {
+        Self::Refusal { error: Refusal { culprits: error.culprits(), message: error.to_string() } }
+    }
+}
+
+fn as_hex<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    // Several times as fast as `hex::encode`, which pushes one `char` at a time.
+    let mut digits = vec![0; 2 * bytes.len()];
+    hex::encode_to_slice(bytes, &mut digits).map_err(serde::ser::Error::custom)?;
+    serializer.serialize_str(str::from_utf8(&digits).map_err(serde::ser::Error::custom)?)
+}
+
+macro_rules! launch_options {
+    ($($name:ident: $ty:ty,)*) => {
+        /// The results that a tiling may leave to the host. Only those that it set are shown.
+        #[derive(Serialize)]
+        pub(crate) struct LaunchOptions {
+            $(#[serde(skip_serializing_if = "Option::is_none")] $name: Option<$ty>,)*
+        }
+
+        impl From<&Launch> for LaunchOptions {
+            fn from(launch: &Launch) -> Self {
+                Self { $($name: launch.$name,)* }
+            }
+        }
+
+        impl LaunchOptions {
+            /// The name and value of each.
+            pub(crate) fn texts(&self) -> impl Iterator<Item = (&'static str, String)> {
+                let all = [$(self.$name.map(|value| (stringify!($name), format!("{value:?}"))),)*];
+                all.into_iter().flatten()
+            }
+        }
+    };
+}
+
+launch_options! {
+    atomic_clean: bool,
+    tiling_cond: i32,
+    schedule_mode: u32,
+    local_memory_size: u32,
+    aicpu_block_dim: u32,
+    simt_block_dim: [u32; 3],
+    simt_grid_dim: [u32; 3],
+}
+
+/// A struct's fields as an object, by C name and in order.
+pub(crate) struct Fields<'a>(pub(crate) Record<'a>);
+
+impl Serialize for Fields<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.fields().map(|(field, value)| (field.name, Field(value))))
+    }
+}
+
+struct Field<'a>(Value<'a>);
+
+impl Serialize for Field<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Int(int) | Value::Invalid(int) => int.serialize(serializer),
+            Value::F32(float) if float.is_finite() => float.serialize(serializer),
+            Value::F64(float) if float.is_finite() => float.serialize(serializer),
+            Value::Bool(flag) => flag.serialize(serializer),
+            Value::Enum(variant) => variant.value.serialize(serializer),
+            Value::Array(array) => serializer.collect_seq(array.iter().map(Field)),
+            Value::Struct(record) => Fields(record).serialize(serializer),
+            // JSON has no number for "NaN" or "inf".
+            other => serializer.collect_str(&other),
+        }
+    }
+}
+
+/// The message of a JSON error without its place, which counts within the text that was parsed.
+pub(crate) fn message_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).to_owned()
+}

@@ -34,6 +34,8 @@ pub mod runtime;
 #[cfg(feature = "host")]
 pub mod split;
 #[cfg(feature = "host")]
+pub mod sweep;
+#[cfg(feature = "host")]
 mod tensor;
 #[cfg(feature = "host")]
 mod unwind;

@@ -120,7 +120,7 @@ fn compare(a: &AttrValue, b: &AttrValue) -> Option<Ordering> {
 }
 
 impl AttrDomain {
-    fn contains(&self, value: &AttrValue) -> bool {
+    pub(crate) fn contains(&self, value: &AttrValue) -> bool {
         let within = |bound: &Bound<AttrValue>, side| match bound {
             Bound::Unbounded => true,
             Bound::Excluded(limit) => compare(value, limit) == Some(side),

@@ -1,0 +1,229 @@
+//! Sweeps catch faulty tilings and shrink them, and find nothing in the stock operators.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use tiling_core::prelude::*;
+use tiling_core::sweep::{self, Cause, Failure, Sweep};
+use tiling_core::verify::FindingKind;
+use tiling_tests as _;
+
+/// The plan of a kernel that copies `x` to `y`, each core a run, through two double buffers.
+#[tiling_data]
+struct CopyTilingData {
+    per_core: i64,
+    last_core: i64,
+    tile: i64,
+}
+
+fn copy_kernel(core: &mut Core, data: &CopyTilingData, _: ()) -> Result<()> {
+    let start = checked!(core.index() * data.per_core)?;
+    let length = if core.index() + 1 == core.count() { data.last_core } else { data.per_core };
+    let bytes = checked!(data.tile * 4)?;
+    core.hold([Buffer::new("x", bytes).double(), Buffer::new("y", bytes).double()]);
+    core.write("y", start..checked!(start + length)?)
+}
+
+fn copy(cores: Tiles, tile: i64) -> Result<Plan<CopyTilingData>> {
+    Ok(Plan::new(cores.count, CopyTilingData { per_core: cores.size, last_core: cores.tail, tile }))
+}
+
+fn tile(platform: &Platform) -> Result<i64> {
+    Ub::of(platform).items([Buffer::new("x", 4).double(), Buffer::new("y", 4).double()], 8)
+}
+
+/// Operators with that kernel, which differ in their tilings alone.
+macro_rules! copies {
+    ($($operator:ident: fn $name:ident($platform:ident, $x:ident) $body:block)*) => {$(
+        #[op_tiling($operator, kernel = copy_kernel)]
+        fn $name(
+            $platform: &Platform,
+            #[input(dtype = F32)] $x: Tensor,
+            #[output(shape = $x, dtype = F32)] y: Tensor,
+        ) -> Result<Plan<CopyTilingData>> $body
+    )*};
+}
+
+copies! {
+    Sound: fn sound(platform, x) {
+        copy(Tiles::deal(x.elements(), platform.aiv_cores), tile(platform)?)
+    }
+    LostTail: fn lost_tail(platform, x) {
+        let count = platform.aiv_cores.min(x.elements()).max(1);
+        let size = x.elements() / count;
+        copy(Tiles { size, count, tail: size }, tile(platform)?)
+    }
+    NegativeTail: fn negative_tail(platform, x) {
+        let count = platform.aiv_cores.min(x.elements()).max(1);
+        let size = x.elements().ceil_div(count);
+        let tail = x.elements() - (count - 1) * size;
+        copy(Tiles { size, count, tail }, tile(platform)?)
+    }
+    ForgottenBuffer: fn forgotten_buffer(platform, x) {
+        let cores = Tiles::deal(x.elements(), platform.aiv_cores);
+        copy(cores, Ub::of(platform).items([Buffer::new("x", 4).double()], 8)?.min(cores.size))
+    }
+    NarrowProduct: fn narrow_product(platform, x) {
+        let elements = x.shape().iter().fold(1u32, |all, &dim| all.wrapping_mul(dim as u32));
+        copy(Tiles::deal(elements.into(), platform.aiv_cores), tile(platform)?)
+    }
+    EmptyDivisor: fn empty_divisor(platform, x) {
+        let rows = x.elements() / x.dim(-1);
+        copy(Tiles::deal(rows * x.dim(-1), platform.aiv_cores), tile(platform)?)
+    }
+    WrongName: fn wrong_name(platform, x) {
+        ensure!(x.rank() < 3, [input], "has too many axes");
+        copy(Tiles::deal(x.elements(), platform.aiv_cores), tile(platform)?)
+    }
+    Picky: fn picky(platform, x) {
+        ensure!(x.shape() == [12_345, 54_321], [x], "is not the one shape allowed");
+        copy(Tiles::deal(x.elements(), platform.aiv_cores), tile(platform)?)
+    }
+}
+
+/// On a SoC with 40 vector cores and 196,352 bytes of UB.
+fn sweep_of(operator: &str) -> Sweep {
+    Sweep::new(operator).unwrap().soc(Platform::named("Ascend910B3").unwrap()).calls(2000)
+}
+
+/// Asserts that each of a few seeds ends at the same minimal call, and returns the failure.
+#[track_caller]
+fn shrinks_to(operator: &str, cause: Cause, arguments: &str) -> Failure {
+    let failures = (0..3).map(|seed| {
+        let summary = sweep_of(operator).seed(seed).run();
+        assert!(!summary.passed(), "{summary}");
+        let failure = summary.failures.iter().find(|failure| failure.cause == cause);
+        let failure = failure.unwrap_or_else(|| panic!("no {cause:?} in {summary}"));
+        assert_eq!(failure.call.to_string(), format!("{operator} --soc Ascend910B3 {arguments}"));
+        failure.clone()
+    });
+    Vec::from_iter(failures).remove(0)
+}
+
+#[test]
+fn a_sound_tiling_passes() -> Result<()> {
+    sweep::check("Sound")
+}
+
+#[test]
+fn catches_a_lost_tail() {
+    let failure = shrinks_to("LostTail", Cause::Fault(FindingKind::Gap), "x=float32:41");
+    assert!(failure.message.starts_with("gap: no core writes elements 40..41 of y"), "{failure}");
+    assert_eq!(failure.call.verify().unwrap().to_string(), failure.message);
+}
+
+#[test]
+fn catches_a_negative_tail() {
+    let failure = shrinks_to("NegativeTail", Cause::Fault(FindingKind::Bounds), "x=float32:41");
+    let plan = failure.call.plan().unwrap();
+    assert_eq!(plan.read::<CopyTilingData>().unwrap().last_core, -37);
+}
+
+#[test]
+fn catches_a_forgotten_buffer() {
+    // The first size that gives a core more than a quarter of UB.
+    let arguments = format!("x=float32:{}", 196_352 / 16 * 40 + 1);
+    shrinks_to("ForgottenBuffer", Cause::Fault(FindingKind::Ub), &arguments);
+}
+
+#[test]
+fn catches_a_32_bit_product() {
+    shrinks_to("NarrowProduct", Cause::Fault(FindingKind::Gap), "x=float32:4294967296");
+}
+
+#[test]
+fn catches_a_division_by_an_empty_dim() {
+    let failure = shrinks_to("EmptyDivisor", Cause::Bug, "x=float32:0");
+    assert!(failure.message.contains("sweep.rs") && failure.message.ends_with("divide by zero"));
+}
+
+#[test]
+fn catches_a_culprit_that_the_operator_lacks() {
+    let failure = shrinks_to("WrongName", Cause::UnknownCulprit, "x=float32:0x0x0");
+    assert!(failure.message.contains("blames `input`"), "{failure}");
+}
+
+#[test]
+fn the_one_line_check_shows_how_to_repeat_a_failure() {
+    let message = sweep::check("LostTail").unwrap_err().to_string();
+    assert!(message.contains("\n  tiling plan LostTail --soc "), "{message}");
+}
+
+#[op_tiling(Undescribed)]
+fn undescribed(#[input] x: Tensor) -> Result<Plan<CopyTilingData>> {
+    copy(Tiles::new(x.elements(), i64::MAX), 8)
+}
+
+#[test]
+fn a_sweep_that_proves_nothing_does_not_pass() {
+    for (sweep, reason) in [
+        (sweep_of("Picky"), "no call was planned"),
+        (sweep_of("Sound").calls(0), "no call was planned"),
+        (sweep_of("Undescribed"), "`undescribed` has no `kernel = ...`"),
+    ] {
+        let summary = sweep.run();
+        assert!(summary.failures.is_empty(), "{summary}");
+        assert!(summary.check().unwrap_err().to_string().contains(reason), "{summary}");
+    }
+}
+
+#[test]
+fn the_summary_depends_on_the_seed_and_not_on_the_threads() {
+    let run = |seed, threads| {
+        let done = AtomicU64::new(0);
+        let sweep = sweep_of("LostTail").seed(seed).threads(NonZero::new(threads).unwrap());
+        let summary = sweep.run_with(|calls| _ = done.fetch_add(calls, Ordering::Relaxed));
+        let refused: u64 = summary.refusals.values().sum();
+        assert_eq!(summary.planned + refused + summary.failures[0].count, 2000);
+        assert_eq!(done.into_inner(), 2000);
+        summary.to_string().replace(&format!("seed {seed}"), "")
+    };
+    assert_eq!(run(1, 1), run(1, 5));
+    assert_ne!(run(1, 1), run(2, 1));
+}
+
+#[tiling_enum]
+enum Mode {
+    Plain,
+    Fused,
+    Never,
+}
+
+fn demanding_kernel(core: &mut Core, data: &CopyTilingData, _: Mode) -> Result<()> {
+    core.write("y", 0..data.last_core)
+}
+
+/// Has one argument of every kind, and fails only when all are there at once.
+#[op_tiling(Demanding, kernel = demanding_kernel)]
+fn demanding(
+    #[input(dtype = [F16, Bf16], rank = 2, format = [ND, FRACTAL_NZ])] x: Tensor,
+    #[input(dtype = x, shape = [x.dim(1), 3])] weight: Option<Tensor>,
+    #[input(dtype = I8)] parts: TensorList,
+    #[input(dtype = I64, shape = [2])] lengths: HostTensor,
+    #[output(shape = x, dtype = [I8, I32])] y: Tensor,
+    #[attr(range = 10..1000)] groups: i64,
+    #[attr(default = "", examples = ["fused"])] label: &str,
+    #[attr(default = [])] axes: &[i64],
+) -> Result<Plan<CopyTilingData, Mode>> {
+    let long = lengths.ints()?.next().is_some_and(|length| length > 5);
+    let tensors = weight.is_some() && parts.len() > 1 && x.dim(1) > 6 && y.dtype() == I32;
+    assert!(!(tensors && long && groups > 20 && label == "fused" && !axes.is_empty()));
+    let mode = if label == "fused" { Mode::Fused } else { Mode::Plain };
+    Ok(copy(Tiles::new(x.elements(), i64::MAX), 8)?.key(mode))
+}
+
+#[test]
+fn draws_and_shrinks_every_kind_of_argument() {
+    let summary = sweep_of("Demanding").run();
+    let [failure] = &summary.failures[..] else { panic!("{summary}") };
+    let mut words = Vec::from_iter(failure.call.to_string().split(' ').skip(3).map(str::to_owned));
+    words.sort();
+    assert_eq!(
+        words.join(" "),
+        "axes='[0]' groups=21 label=fused lengths=int64:2=6,0 parts=int8:scalar parts=int8:scalar \
+         weight=float16:7x3 x=float16:0x7 y=int32:0x7"
+    );
+    assert_eq!(Vec::from_iter(summary.strategies[0].keys.keys()), [&0, &1]);
+    assert_eq!(summary.strategies[0].missed_keys, Some(vec![Mode::Never as u64]));
+    assert!(summary.to_string().contains("keys not reached: 2"), "{summary}");
+}

@@ -1,0 +1,132 @@
+//! One call: planning it, verifying the plan, and mending the call after a refusal.
+
+use super::Cause;
+use crate::error::Remedy;
+use crate::op::{Signature, Strategy, TensorParam};
+use crate::verify::verify_with;
+use crate::{Call, DType, Error, ErrorKind, TensorDesc};
+
+/// The most elements of an input that is given values.
+const MAX_VALUES: i64 = 4096;
+
+/// What became of a call.
+pub(super) enum Outcome {
+    Planned { strategy: Strategy, key: u64, warned: bool },
+    Refused(Error),
+    Failed { cause: Cause, plan: Option<(Strategy, u64)>, message: String },
+}
+
+pub(super) fn attempt(call: &Call) -> Outcome {
+    let planned = call.operator.prepare(&call.setup).and_then(|tiler| {
+        let plan = call.plan_with(&tiler)?;
+        Ok((verify_with(call, &tiler, Some(plan.strategy), &plan.launch, &plan.data), plan))
+    });
+    let (report, plan) = match planned {
+        Ok(planned) => planned,
+        Err(error) => return judge(call.operator.signature(), error),
+    };
+    let (strategy, key) = (plan.strategy, plan.launch.tiling_key);
+    let failed = |cause, message| Outcome::Failed { cause, plan: Some((strategy, key)), message };
+    match report {
+        Err(error) => failed(Cause::Bug, format!("the call is planned, and then refused: {error}")),
+        Ok(report) => match report.faults().next() {
+            Some(fault) => failed(Cause::Fault(fault.kind), fault.to_string()),
+            None => Outcome::Planned { strategy, key, warned: !report.findings.is_empty() },
+        },
+    }
+}
+
+fn judge(signature: &'static Signature, error: Error) -> Outcome {
+    let failed = |cause, message| Outcome::Failed { cause, plan: None, message };
+    if error.kind() == ErrorKind::Bug {
+        return failed(Cause::Bug, error.message().to_owned());
+    }
+    let is_known = |name: &str| {
+        matches!(name, "platform" | "compile_info" | "op")
+            || tensor_param(signature, name).is_some()
+            || signature.attrs.iter().any(|param| param.name == name)
+    };
+    match error.culprits().iter().find(|name| !is_known(name)) {
+        Some(name) => failed(
+            Cause::UnknownCulprit,
+            format!("a refusal blames `{name}`, which {} does not have: {error}", signature.name),
+        ),
+        None => Outcome::Refused(error),
+    }
+}
+
+pub(super) fn tensor_param(signature: &Signature, name: &str) -> Option<&'static TensorParam> {
+    signature.inputs.iter().chain(signature.outputs).find(|param| param.name == name)
+}
+
+/// Attempts `call` again and again, for as long as its refusals say how to mend it. `give` makes
+/// up a tensor that is missing.
+pub(super) fn attempt_mending(
+    call: &mut Call,
+    mut give: impl FnMut(&Call, &TensorParam) -> Option<TensorDesc>,
+) -> Outcome {
+    let signature = call.operator.signature();
+    // A tensor may need giving, a dtype and a shape. Rules that contradict each other need an end.
+    let mut remedies = 3 * (signature.inputs.len() + signature.outputs.len());
+    loop {
+        let outcome = attempt(call);
+        match &outcome {
+            Outcome::Refused(error) if remedies > 0 && mend(call, error, &mut give).is_some() => {}
+            _ => return outcome,
+        }
+        remedies -= 1;
+    }
+}
+
+fn mend(
+    call: &mut Call,
+    refusal: &Error,
+    give: impl FnOnce(&Call, &TensorParam) -> Option<TensorDesc>,
+) -> Option<()> {
+    let remedy = refusal.remedy()?;
+    let param = tensor_param(call.operator.signature(), refusal.culprits().first()?)?;
+    let given = if matches!(remedy, Remedy::Give) { Some(give(call, param)?) } else { None };
+    let tensors = call.operand_mut(param.name)?;
+    tensors.extend(given);
+    for tensor in tensors {
+        match remedy {
+            Remedy::Shape(shape) => reshape(tensor, |dims| dims.clone_from(shape)),
+            Remedy::DType(dtype) => retype(tensor, *dtype),
+            Remedy::Give => {}
+        }
+    }
+    Some(())
+}
+
+/// The number of elements, if it is small enough for the tensor to have values.
+pub(super) fn value_count(tensor: &TensorDesc) -> Option<usize> {
+    let count = tensor.shape.iter().try_fold(1i64, |all, &dim| all.checked_mul(dim))?;
+    usize::try_from(count).ok().filter(|_| count <= MAX_VALUES)
+}
+
+/// The values, if there are any and all are whole.
+pub(super) fn whole_values(tensor: &TensorDesc) -> Option<Vec<i64>> {
+    tensor
+        .value_texts()?
+        .map(|text| text.strip_suffix(".0").unwrap_or(&text).parse().ok())
+        .collect()
+}
+
+/// Edits the shape, and cuts or repeats the values to match.
+pub(super) fn reshape(tensor: &mut TensorDesc, edit: impl FnOnce(&mut Vec<i64>)) {
+    edit(&mut tensor.shape);
+    tensor.value = tensor.value.take().and_then(|old| {
+        let bytes = value_count(tensor)? * tensor.dtype.size() as usize;
+        Some(old.into_iter().cycle().chain(std::iter::repeat(0)).take(bytes).collect())
+    });
+}
+
+/// Changes the dtype, and keeps the values if it holds them.
+pub(super) fn retype(tensor: &mut TensorDesc, dtype: DType) {
+    let values = whole_values(tensor);
+    tensor.dtype = dtype;
+    if tensor.value.take().is_some() {
+        let with = |values: Vec<i64>| tensor.clone().with_ints(values).ok()?.value;
+        tensor.value = values.and_then(with).or_else(|| with(vec![0; value_count(tensor)?]));
+    }
+}

@@ -2,14 +2,15 @@
 
 pub use core::primitive::{bool, i64, u8, u64, usize};
 
-pub use bytemuck::{NoUninit, Pod, Zeroable};
+pub use bytemuck::{Pod, Zeroable};
 
 pub use crate::key::codec::{decode_part, decoded_whole, undeclared};
-pub use crate::layout::field::Cursor;
 pub use crate::layout::message::{Fault, Message, report};
 
 use crate::key::{KeyLayout, Part};
-use crate::layout::{EnumLayout, FieldLayout, Rule, StructLayout, TilingData, Type, Variant};
+use crate::layout::{
+    EnumLayout, Field, FieldLayout, Rule, StructLayout, TilingData, Type, Variant,
+};
 
 pub mod check {
     pub use crate::layout::check::*;
@@ -27,14 +28,22 @@ pub const fn struct_layout(
     StructLayout { name, doc, rule, size, fields }
 }
 
-pub const fn field(
-    name: &'static str,
-    rust_name: &'static str,
-    doc: &'static str,
-    ty: Type,
-    offset: usize,
-) -> FieldLayout {
-    FieldLayout { name, rust_name, doc, ty, offset }
+/// Places fields as `repr(C)` is defined to. An `offset_of!` for each would double the time that
+/// the macro adds to a build.
+pub const fn fields<const N: usize>(
+    declared: [(&'static str, &'static str, &'static str, Type); N],
+) -> [FieldLayout; N] {
+    const BLANK: FieldLayout =
+        FieldLayout { name: "", rust_name: "", doc: "", ty: <u8 as Field>::TYPE, offset: 0 };
+    let (mut fields, mut index, mut end) = ([BLANK; N], 0, 0usize);
+    while index < N {
+        let (name, rust_name, doc, ty) = declared[index];
+        let offset = end.next_multiple_of(ty.align());
+        fields[index] = FieldLayout { name, rust_name, doc, ty, offset };
+        end = offset + ty.size();
+        index += 1;
+    }
+    fields
 }
 
 pub const fn enum_layout(name: &'static str, variants: &'static [Variant]) -> EnumLayout {

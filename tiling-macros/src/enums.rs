@@ -52,11 +52,6 @@ pub(crate) fn expand(
                     <::core::primitive::#repr as #core::layout::Field>::TYPE,
                     <Self as #core::TilingEnum>::LAYOUT,
                 );
-
-                #[inline]
-                fn store(&self, __out: &mut [__tiling::u8]) {
-                    #core::layout::Field::store(&(*self as ::core::primitive::#repr), __out);
-                }
             }
         }
     });

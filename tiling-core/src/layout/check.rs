@@ -15,6 +15,15 @@ const fn pinned(subject: Message, what: &str, pin: usize, actual: usize) -> Faul
     Some(subject.text(what).text(" is pinned to ").count(pin).text(" but is ").count(actual))
 }
 
+/// That the struct is still what the macro saw: a later attribute could have changed it.
+pub const fn unchanged(layout: &'static StructLayout, align: usize) -> Fault {
+    let end = layout.gap_before(layout.fields.len()).start;
+    if align == Type::Struct(layout).align() && layout.size == end.next_multiple_of(align) {
+        return None;
+    }
+    Some(about(layout).text("is changed by another attribute; put that before `#[tiling_data]`"))
+}
+
 /// `#[tiling_data(size = pin)]`.
 pub const fn size(layout: &StructLayout, pin: usize) -> Fault {
     if layout.size == pin { None } else { pinned(about(layout), "size", pin, layout.size) }

@@ -1,4 +1,4 @@
-//! The types that a tiling struct may hold, and how each is written.
+//! The types that a tiling struct may hold.
 
 #![allow(unsafe_code, reason = "byte access: `Field` vouches for a type's representation")]
 
@@ -30,18 +30,6 @@ assert_eq_size!(f16, bf16, u16);
 pub unsafe trait Field: Sized + 'static {
     /// What the bytes hold.
     const TYPE: Type;
-
-    /// Writes all of `out`, which is as long as `Self`.
-    #[doc(hidden)]
-    fn store(&self, out: &mut [u8]);
-
-    #[doc(hidden)]
-    #[inline]
-    fn store_all(items: &[Self], out: &mut [u8]) {
-        for (item, out) in items.iter().zip(out.chunks_exact_mut(size_of::<Self>())) {
-            item.store(out);
-        }
-    }
 }
 
 /// C's `char`, for structs that hold a name. Rust's `char` has four bytes.
@@ -60,16 +48,6 @@ macro_rules! scalar_fields {
         #[diagnostic::do_not_recommend]
         unsafe impl Field for $ty {
             const TYPE: Type = Type::Scalar(Scalar::$scalar);
-
-            #[inline]
-            fn store(&self, out: &mut [u8]) {
-                out.copy_from_slice(bytemuck::bytes_of(self));
-            }
-
-            #[inline]
-            fn store_all(items: &[Self], out: &mut [u8]) {
-                out.copy_from_slice(bytemuck::cast_slice(items));
-            }
         }
     )*};
 }
@@ -84,44 +62,4 @@ scalar_fields! {
 // SAFETY: an array is its elements, back to back.
 unsafe impl<T: Field, const N: usize> Field for [T; N] {
     const TYPE: Type = Type::Array(&T::TYPE, N);
-
-    #[inline]
-    fn store(&self, out: &mut [u8]) {
-        T::store_all(self, out);
-    }
-}
-
-/// Hands out the bytes of each field in turn, and zeroes the gaps between them.
-///
-/// Every offset is a constant, so once inlined this is a plain series of stores.
-#[derive(Debug)]
-pub struct Cursor<'a> {
-    out: &'a mut [u8],
-    fields: &'static [super::FieldLayout],
-    written: usize,
-    index: usize,
-}
-
-impl<'a> Cursor<'a> {
-    /// Starts before the first field of `layout`.
-    #[inline(always)]
-    pub fn new(layout: &'static super::StructLayout, out: &'a mut [u8]) -> Self {
-        Self { out: &mut out[..layout.size], fields: layout.fields, written: 0, index: 0 }
-    }
-
-    /// The bytes of the next field.
-    #[inline(always)]
-    pub fn field<T>(&mut self, _: &T) -> &mut [u8] {
-        let offset = self.fields[self.index].offset;
-        self.out[self.written..offset].fill(0);
-        self.written = offset + size_of::<T>();
-        self.index += 1;
-        &mut self.out[offset..self.written]
-    }
-
-    /// Zeroes what follows the last field.
-    #[inline(always)]
-    pub fn finish(self) {
-        self.out[self.written..].fill(0);
-    }
 }

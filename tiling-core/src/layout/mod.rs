@@ -21,8 +21,9 @@
 
 pub(crate) mod check;
 mod data;
-pub(crate) mod field;
+mod field;
 pub(crate) mod message;
+mod store;
 mod value;
 
 use core::fmt;
@@ -30,6 +31,7 @@ use core::ops::Range;
 
 pub use data::{ReadError, TilingData};
 pub use field::{CChar, Field};
+pub(crate) use store::store;
 pub use value::{Array, Record, Value};
 
 /// A struct: its name, size and fields.
@@ -113,6 +115,17 @@ impl Type {
             Type::Array(element, len) => element.size() * len,
             Type::Struct(layout) => layout.size,
         }
+    }
+
+    /// The alignment in Rust.
+    pub(crate) const fn align(&self) -> usize {
+        let Type::Struct(layout) = self.innermost() else { return self.innermost().size() };
+        let (mut widest, mut rest) = (1, layout.fields);
+        while let (Rule::C, [field, others @ ..]) = (layout.rule, rest) {
+            let align = field.ty.align();
+            (widest, rest) = (if align > widest { align } else { widest }, others);
+        }
+        if matches!(layout.rule, Rule::Cann) { 8 } else { widest }
     }
 
     /// The type that is left when all array dimensions are taken off.

@@ -11,37 +11,32 @@ impl Struct {
     pub(super) fn expand(&self) -> TokenStream {
         let Self { core, ident, c_name, doc, .. } = self;
         let rule = if self.plain_c { quote!(C) } else { quote!(Cann) };
-        let fields = self.fields.iter().map(|field| self.field_layout(field));
-        let stores = self.fields.iter().map(|Field { ident, ty, .. }| {
-            quote!(<#ty as __Field>::store(&self.#ident, __cursor.field(&self.#ident));)
+        let count = self.fields.len();
+        let fields = self.fields.iter().map(|Field { ident, c_name, doc, ty, .. }| {
+            let rust_name = ident.unraw().to_string();
+            quote!((#c_name, #rust_name, #doc, <#ty as __Field>::TYPE))
         });
         let (standard, dense) = (self.standard_traits(), self.dense_traits());
         let checks = self.refused.is_empty().then(|| self.checks());
 
-        // The unsafe impls hold because the layout is the compiler's own, each field is a `Field`,
+        // The unsafe impls hold because the layout is that of `repr(C)`, each field is a `Field`,
         // and `check::field` fails the build for the only one that zero is not: an enum without it.
         quote! {
             use #core::{__private as __tiling, layout::Field as __Field};
 
+            const __FIELDS: [#core::layout::FieldLayout; #count] = __tiling::fields([#(#fields),*]);
             const __LAYOUT: &#core::layout::StructLayout = &__tiling::struct_layout(
                 #c_name,
                 #doc,
                 #core::layout::Rule::#rule,
                 ::core::mem::size_of::<#ident>(),
-                &[#(#fields),*],
+                &__FIELDS,
             );
 
             #[automatically_derived]
             #[diagnostic::do_not_recommend]
             unsafe impl __Field for #ident {
                 const TYPE: #core::layout::Type = #core::layout::Type::Struct(__LAYOUT);
-
-                #[inline(always)]
-                fn store(&self, __out: &mut [__tiling::u8]) {
-                    let mut __cursor = __tiling::Cursor::new(__LAYOUT, __out);
-                    #(#stores)*
-                    __cursor.finish();
-                }
             }
 
             #[automatically_derived]
@@ -59,20 +54,11 @@ impl Struct {
         }
     }
 
-    fn field_layout(&self, Field { ident, c_name, doc, ty, .. }: &Field) -> TokenStream {
-        let (owner, rust_name) = (&self.ident, ident.unraw().to_string());
-        quote! {
-            __tiling::field(
-                #c_name, #rust_name, #doc, <#ty as __Field>::TYPE, ::core::mem::offset_of!(#owner, #ident),
-            )
-        }
-    }
-
     fn standard_traits(&self) -> TokenStream {
         let ident = &self.ident;
         // A binder defers these bounds, so a field that is not `Copy` is reported once, as no `Field`.
         let types = self.fields.iter().map(|field| &field.ty).chain(&self.refused);
-        let doubtful = types.filter(|ty| !types::holds_numbers(ty));
+        let doubtful = types.filter(|ty| types::primitive(ty).is_none());
         let if_copy = quote!(where #(for<'__any> #doubtful: ::core::marker::Copy,)*);
         let impls = [
             ("Copy", quote!(::core::marker::Copy for #ident #if_copy {})),
@@ -107,7 +93,8 @@ impl Struct {
     /// `check::dense` rules out padding. Any bytes are valid unless there is a `bool` or an enum.
     fn dense_traits(&self) -> Option<TokenStream> {
         let ident = &self.ident;
-        let types = self.fields.iter().map(|field| &field.ty).filter(|ty| !types::is_number(ty));
+        let types = self.fields.iter().map(|field| &field.ty);
+        let types = types.filter(|ty| types::primitive(ty).is_none_or(|name| name == "bool"));
         (self.dense && self.refused.is_empty()).then(|| {
             quote! {
                 #[automatically_derived]
@@ -128,6 +115,8 @@ impl Struct {
                 const _: () = __tiling::report(__tiling::check::#call);
             });
         };
+        let (ident, span) = (&self.ident, self.ident.span());
+        check(span, quote_spanned!(span=> unchanged(__LAYOUT, ::core::mem::align_of::<#ident>())));
         if let Some(size) = &self.size {
             check(size.span(), quote_spanned!(size.span()=> size(__LAYOUT, #size)));
         }
@@ -142,10 +131,23 @@ impl Struct {
             if self.dense {
                 check(span, quote_spanned!(span=> dense(__LAYOUT, #index)));
             }
-            if !types::is_number(&field.ty) {
+            if !types::is_surely_valid(&field.ty) {
                 check(span, quote_spanned!(span=> field(__LAYOUT, #index)));
             }
         }
+        checks.extend(self.primitives_are_genuine());
         checks
+    }
+
+    /// Primitives are trusted by their spelling, so an alias must not have taken one's name.
+    fn primitives_are_genuine(&self) -> TokenStream {
+        let mut names: Vec<_> =
+            self.fields.iter().filter_map(|field| types::primitive(&field.ty)).collect();
+        names.sort_by_cached_key(ToString::to_string);
+        names.dedup();
+        quote! {
+            const _: ::core::marker::PhantomData<(#(::core::primitive::#names,)*)> =
+                ::core::marker::PhantomData::<(#(#names,)*)>;
+        }
     }
 }

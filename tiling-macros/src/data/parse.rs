@@ -100,13 +100,14 @@ fn parse_fields(fields: &mut Fields, model: &mut Struct, errors: &mut Errors) {
                 format_args!("`{owner}` and `{ident}` both have the C name `{c_name}`"),
             );
         }
+        let ty = types::without_self(&field.ty, &model.ident);
         if let Some((part, reason)) = types::fault(&field.ty) {
             errors.at(part, reason);
-            model.refused.push(field.ty.clone());
+            model.refused.push(ty);
             continue;
         }
         let doc = options::doc(&field.attrs);
-        model.fields.push(Field { ident, c_name, doc, ty: field.ty.clone(), offset });
+        model.fields.push(Field { ident, c_name, doc, ty, offset });
     }
 }
 

@@ -1,8 +1,11 @@
 //! What can be told of a field's type from its spelling. The compiler judges the rest.
 
-use syn::Type;
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{Expr, ExprLit, Ident, Lit, Type, TypeArray};
 
-const NUMBERS: [&str; 10] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64"];
+const PRIMITIVES: [&str; 11] =
+    ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "bool"];
 
 /// The type without its array dimensions and brackets.
 fn innermost(ty: &Type) -> &Type {
@@ -14,14 +17,43 @@ fn innermost(ty: &Type) -> &Type {
     }
 }
 
-/// Whether `ty` is spelled as a number, which needs no check of its own.
-pub(super) fn is_number(ty: &Type) -> bool {
-    matches!(ty, Type::Path(ty) if NUMBERS.iter().any(|number| ty.path.is_ident(number)))
+/// The primitive's name, if `ty` is spelled as a number, a `bool` or an array of them.
+pub(super) fn primitive(ty: &Type) -> Option<&Ident> {
+    let Type::Path(ty) = innermost(ty) else { return None };
+    let ident = ty.path.get_ident().filter(|_| ty.qself.is_none())?;
+    PRIMITIVES.contains(&ident.to_string().as_str()).then_some(ident)
 }
 
-/// Whether `ty` is spelled as a number or an array of them, which is certainly `Copy`.
-pub(super) fn holds_numbers(ty: &Type) -> bool {
-    is_number(innermost(ty))
+/// Whether `ty` needs no check of its own: it is a number or a `bool`, or an array of them whose
+/// length is a literal above 0.
+pub(super) fn is_surely_valid(ty: &Type) -> bool {
+    match ty {
+        Type::Path(_) => primitive(ty).is_some(),
+        Type::Array(TypeArray {
+            len: Expr::Lit(ExprLit { lit: Lit::Int(len), .. }), elem, ..
+        }) => len.base10_digits() != "0" && is_surely_valid(elem),
+        _ => false,
+    }
+}
+
+/// `ty` as it can be named outside the struct `owner`, for a length such as `Self::RANK`.
+pub(super) fn without_self(ty: &Type, owner: &Ident) -> Type {
+    fn replace(tokens: TokenStream, owner: &Ident) -> TokenStream {
+        let replace = |token| match token {
+            TokenTree::Ident(ident) if ident == "Self" => owner.clone().into(),
+            TokenTree::Group(group) => {
+                let mut replaced = Group::new(group.delimiter(), replace(group.stream(), owner));
+                replaced.set_span(group.span());
+                TokenTree::from(replaced)
+            }
+            other => other,
+        };
+        tokens.into_iter().map(replace).collect()
+    }
+    if is_surely_valid(ty) {
+        return ty.clone();
+    }
+    syn::parse2(replace(ty.to_token_stream(), owner)).unwrap_or_else(|_| ty.clone())
 }
 
 /// The part of `ty` that a kernel could not read, with the reason.

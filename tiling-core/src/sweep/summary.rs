@@ -11,7 +11,7 @@ use crate::verify::FindingKind;
 use crate::{Call, Platform};
 
 /// The most keys in one line of a summary.
-const SHOWN_KEYS: usize = 24;
+const SHOWN_KEYS: usize = 40;
 
 /// What a sweep reached, and what it found. `Display` tells all of it.
 #[derive(Clone, Debug)]

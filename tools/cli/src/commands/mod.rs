@@ -8,6 +8,7 @@ mod describe;
 mod list;
 mod plan;
 mod socs;
+mod sweep;
 mod verify;
 
 use clap::{Parser, Subcommand};
@@ -42,6 +43,7 @@ pub(crate) enum Command {
     Plan(plan::Args),
     Batch(batch::Args),
     Verify(verify::Args),
+    Sweep(sweep::Args),
     Decode(decode::Args),
     Bench(bench::Args),
     Completions(completions::Args),
@@ -56,6 +58,7 @@ impl Command {
             Self::Plan(args) => plan::run(args, out),
             Self::Batch(args) => batch::run(args, out),
             Self::Verify(args) => verify::run(args, out),
+            Self::Sweep(args) => sweep::run(args, out),
             Self::Decode(args) => decode::run(args, out),
             Self::Bench(args) => bench::run(args, out),
             Self::Completions(args) => completions::run(args, out),

@@ -1,0 +1,67 @@
+//! `tiling sweep`.
+
+use std::io::Write;
+use std::num::NonZero;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tiling_core::Platform;
+use tiling_core::sweep::Sweep;
+
+use crate::error::{Error, Outcome, Result};
+use crate::output::Stdout;
+
+const EXAMPLES: &str = "\
+Examples:
+  tiling sweep GeluQuant
+  tiling sweep HcPre --calls 10000000 --seed 7
+  tiling sweep DynamicBlockQuant --soc Ascend910B3 --soc Ascend950PR_9589
+
+Each failure is shrunk, and printed as a `tiling plan` command. The exit status is 1 for a failure,
+and also if no call was planned or a strategy does not describe its kernel.";
+
+/// Verify the plans of many calls that are made up from an operator's declaration
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The operator, such as GeluQuant
+    #[arg(value_name = "OP")]
+    operator: String,
+    /// The number of calls
+    #[arg(long, value_name = "N", default_value = "100000")]
+    calls: NonZero<u64>,
+    /// Chooses the calls; a seed gives the same result on any number of threads
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The most threads to use [default: one for each of this machine's cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+    /// Keep to this built-in SoC; may be repeated [default: all]
+    #[arg(long)]
+    soc: Vec<String>,
+    /// The compile info of every call
+    #[arg(long, value_name = "JSON")]
+    compile_info: Option<String>,
+}
+
+pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
+    let mut sweep = Sweep::new(&args.operator)
+        .map_err(Error::mistyped)?
+        .calls(args.calls.get())
+        .seed(args.seed)
+        .compile_info(args.compile_info.unwrap_or_default());
+    if let Some(threads) = args.threads {
+        sweep = sweep.threads(threads);
+    }
+    for soc in &args.soc {
+        sweep = sweep.soc(Platform::named(soc).map_err(Error::mistyped)?);
+    }
+
+    // It draws on standard error, and only if that is a terminal.
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} calls, {eta} left");
+    let bar = ProgressBar::new(args.calls.get()).with_style(style.expect("the template is valid"));
+    let summary = sweep.run_with(|calls| bar.inc(calls));
+    bar.finish_and_clear();
+    writeln!(out, "{summary}")?;
+    Ok(Outcome::success_if(summary.passed()))
+}

@@ -1,0 +1,166 @@
+//! Finds where two layouts disagree.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use crate::error::Location;
+use crate::model::{Field, Scalar, Struct, Type};
+
+/// One way in which two layouts disagree. It displays as `path: kind left vs right`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The field, such as `matmul.baseM`; empty for the size of the struct itself.
+    pub path: String,
+    /// What differs.
+    pub kind: DifferenceKind,
+    /// What the left and the right side have.
+    pub values: [String; 2],
+    /// Where the left and the right side say so, if they come from a header.
+    pub locations: [Option<Location>; 2],
+}
+
+/// What a [`Difference`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DifferenceKind {
+    /// Only one side has the field.
+    Presence,
+    /// The field at one offset goes by two names.
+    Name,
+    /// The field's position among those that both sides have.
+    Order,
+    /// The type of the field or of its elements.
+    Type,
+    /// The lengths of an array.
+    Length,
+    /// The field's offset in the struct that holds it.
+    Offset,
+    /// The size of the struct, or of a nested one.
+    Size,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        let kind = match self.kind {
+            DifferenceKind::Presence => "field",
+            DifferenceKind::Name => "name",
+            DifferenceKind::Order => "position",
+            DifferenceKind::Type => "type",
+            DifferenceKind::Length => "length",
+            DifferenceKind::Offset => "offset",
+            DifferenceKind::Size => "size",
+        };
+        write!(f, "{kind} {} vs {}", self.values[0], self.values[1])
+    }
+}
+
+/// Lists every difference in name, order, type, length, offset or size, nested structs included.
+///
+/// The names of the structs themselves do not count, nor do [placeholders](Struct::data_fields).
+/// Plain `char` agrees with both `i8` and `u8`, since its sign depends on the target.
+pub fn compare(left: &Struct, right: &Struct) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    compare_structs("", left, right, &mut differences);
+    differences
+}
+
+fn compare_structs(path: &str, left: &Struct, right: &Struct, out: &mut Vec<Difference>) {
+    let path_of = |field: &Field| match path {
+        "" => field.name.clone(),
+        _ => format!("{path}.{}", field.name),
+    };
+    let absent = |field: &Field, from: &Struct| Difference {
+        path: path_of(field),
+        kind: DifferenceKind::Presence,
+        values: [format!("{} at {}", field.type_name(), field.offset), "none".into()],
+        locations: [field.location.clone(), from.location.clone()],
+    };
+    let lefts: Vec<_> = left.data_fields().collect();
+    let rights: Vec<_> = right.data_fields().collect();
+    let partners = pair(&lefts, &rights);
+    let mut paired: Vec<usize> = partners.iter().flatten().copied().collect();
+    paired.sort_unstable();
+
+    let mut in_order = paired.iter();
+    for (index, (&field, partner)) in lefts.iter().zip(partners).enumerate() {
+        let Some(partner) = partner else {
+            out.push(absent(field, right));
+            continue;
+        };
+        let moved = (in_order.next() != Some(&partner)).then_some([index + 1, partner + 1]);
+        compare_fields(&path_of(field), [field, rights[partner]], moved, out);
+    }
+    for (_, field) in rights.iter().enumerate().filter(|(i, _)| paired.binary_search(i).is_err()) {
+        let mut difference = absent(field, left);
+        difference.values.reverse();
+        difference.locations.reverse();
+        out.push(difference);
+    }
+    if left.size != right.size {
+        out.push(Difference {
+            path: path.into(),
+            kind: DifferenceKind::Size,
+            values: [left, right].map(|side| side.size.to_string()),
+            locations: [left, right].map(|side| side.location.clone()),
+        });
+    }
+}
+
+/// For each left field, the right one of the same name, or else a leftover one at its offset.
+fn pair(lefts: &[&Field], rights: &[&Field]) -> Vec<Option<usize>> {
+    let mut by_name: HashMap<_, _> = rights.iter().zip(0..).map(|(f, i)| (&f.name, i)).collect();
+    let named: Vec<_> = lefts.iter().map(|field| by_name.remove(&field.name)).collect();
+    let leftovers = rights.iter().zip(0..).filter(|(field, _)| by_name.contains_key(&field.name));
+    let mut by_offset: HashMap<_, _> = leftovers.map(|(field, i)| (field.offset, i)).collect();
+    lefts
+        .iter()
+        .zip(named)
+        .map(|(f, named)| named.or_else(|| by_offset.remove(&f.offset)))
+        .collect()
+}
+
+fn compare_fields(
+    path: &str,
+    sides: [&Field; 2],
+    moved: Option<[usize; 2]>,
+    out: &mut Vec<Difference>,
+) {
+    let [left, right] = sides;
+    let mut report = |kind, values| {
+        let locations = sides.map(|side| side.location.clone());
+        out.push(Difference { path: path.into(), kind, values, locations });
+    };
+    if left.name != right.name {
+        report(DifferenceKind::Name, sides.map(|side| side.name.clone()));
+    }
+    if let Some(positions) = moved {
+        report(DifferenceKind::Order, positions.map(|position| position.to_string()));
+    }
+    if !same_kind(&left.ty, &right.ty) {
+        report(DifferenceKind::Type, sides.map(|side| side.ty.to_string()));
+    }
+    if left.dims != right.dims {
+        report(DifferenceKind::Length, sides.map(Field::type_name));
+    }
+    if left.offset != right.offset {
+        report(DifferenceKind::Offset, sides.map(|side| side.offset.to_string()));
+    }
+    if let (Type::Struct(left), Type::Struct(right)) = (&left.ty, &right.ty) {
+        compare_structs(path, left, right, out);
+    }
+}
+
+fn same_kind(left: &Type, right: &Type) -> bool {
+    use Scalar::{Char, I8, U8};
+    match (left, right) {
+        (Type::Scalar(Char), Type::Scalar(I8 | U8))
+        | (Type::Scalar(I8 | U8), Type::Scalar(Char)) => true,
+        (Type::Scalar(left), Type::Scalar(right)) => left == right,
+        (Type::Struct(_), Type::Struct(_)) => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,144 @@
+//! CANN's `BEGIN_TILING_DATA_DEF` dialect.
+
+use std::rc::Rc;
+
+use super::Parser;
+use super::placement::{Body, Member, Record};
+use super::scope::{Entity, Path, ScopeId};
+use super::specifier::Attributes;
+use super::types::{Element, Ty};
+use crate::error::Result;
+use crate::expression::Evaluate;
+use crate::model::Dialect;
+
+pub(super) const BEGIN: &str = "BEGIN_TILING_DATA_DEF";
+pub(super) const END: &str = "END_TILING_DATA_DEF";
+const SCALAR: &str = "TILING_DATA_FIELD_DEF";
+const ARRAY: &str = "TILING_DATA_FIELD_DEF_ARR";
+const NESTED: &str = "TILING_DATA_FIELD_DEF_STRUCT";
+
+impl<'a> Parser<'a> {
+    pub(super) fn macro_struct(&mut self) {
+        let start = self.cursor.position;
+        let at = &self.cursor.next().location;
+        let name = self.cursor.ahead(1);
+        let head = self
+            .cursor
+            .expect("(")
+            .and_then(|()| self.cursor.name())
+            .and_then(|_| self.cursor.expect(")"));
+        let mut outcome = self.decided(start, head);
+        let mut body = Body::new(Dialect::Macro, &name.text, at);
+        body.comment = self.comment(start, self.end_of_call());
+
+        let scope = self.scopes.add_type(self.scope, Some(name));
+        self.within(scope, |this| {
+            while !this.cursor.at_any(&[END, BEGIN, "}", ""]) {
+                let read = this.macro_member(&mut body);
+                outcome = outcome.clone().and(read);
+            }
+        });
+        let end = self.cursor.position;
+        let ended = self.cursor.expect(END);
+        let record = outcome
+            .and(self.decided(end, ended))
+            .and_then(|()| body.place(&Attributes::default(), None, self.budget));
+        let ty = self.define(Some(&name.text), Dialect::Macro, at, record);
+        self.declare(name, Entity::Type(ty, Some(scope)));
+    }
+
+    /// The last token of the call just read, which is its semicolon if it has one.
+    fn end_of_call(&self) -> usize {
+        self.cursor.position - usize::from(!self.cursor.at(";"))
+    }
+
+    fn macro_member(&mut self, body: &mut Body) -> Result<()> {
+        let start = self.cursor.position;
+        if self.cursor.at_any(&[SCALAR, ARRAY, NESTED]) {
+            let kind = self.cursor.next();
+            let end = self.cursor.after_group();
+            let member = self.macro_field(&kind.text, start);
+            self.cursor.position = self.cursor.position.max(end);
+            return body.add(self.decided(start, member)?);
+        }
+        if self.cursor.ahead(1).is(":") && self.cursor.at_any(&["public", "protected", "private"]) {
+            self.cursor.position += 2;
+            return Ok(());
+        }
+        // Methods and ordinary members are the host's own: the kernel never sees them.
+        let mut host_only = Body::new(Dialect::Plain, &body.name, self.cursor.location());
+        let read = self.declaration(Some(&mut host_only));
+        if read.is_err() {
+            self.skip_declaration(start, &[SCALAR, ARRAY, NESTED, END, BEGIN]);
+        }
+        let swallowed =
+            self.cursor.since(start).iter().find(|token| token.text.starts_with(SCALAR));
+        self.budget.spend(self.cursor.position - start, self.cursor.location())?;
+        read.and(
+            swallowed.map_or(Ok(()), |field| {
+                Err(field.location.error("expected `;` before this field"))
+            }),
+        )
+    }
+
+    fn macro_field(&mut self, kind: &str, start: usize) -> Result<Member<'a>> {
+        self.cursor.expect("(")?;
+        let type_name = self.cursor.peek();
+        let mut ty = self.type_id()?.ty?;
+        let is_bare = self.cursor.position == start + 3;
+        self.cursor.expect(",")?;
+        let fault = match (kind, ty.record().map(|record| &record.layout)) {
+            (NESTED, Some(nested)) if nested.dialect == Dialect::Macro && ty.dims.is_empty() => {
+                let found_by_cann = is_bare && type_name.is(&nested.name);
+                (!found_by_cann).then(|| {
+                    format!(
+                        "CANN finds a nested struct's size by its bare name; write `{}`",
+                        nested.name
+                    )
+                })
+            }
+            (NESTED, _) => Some(format!("`{NESTED}` takes a struct made with `{BEGIN}`")),
+            _ => {
+                ty.scalar().is_none().then(|| format!("`{kind}` takes a number, `bool` or `char`"))
+            }
+        };
+        if let Some(cause) = fault {
+            return Err(type_name.location.error(cause));
+        }
+        if kind == ARRAY {
+            ty = ty.array(self.expression()??.value, &type_name.location)?;
+            self.cursor.expect(",")?;
+        }
+        let name = self.cursor.name()?;
+        self.cursor.expect(")")?;
+        Ok(Member {
+            name,
+            ty,
+            attributes: Attributes::default(),
+            comment: self.comment(start, self.end_of_call()),
+        })
+    }
+
+    /// A library struct such as `TCubeTiling`, as a kernel sees it.
+    ///
+    /// CANN's build makes `kernel_tiling.h` from the macro structs in its `*tilingdata.h` files,
+    /// as plain structs. Where only those sources are at hand, this does the same.
+    pub(super) fn library_struct(&self, path: &Path) -> Option<Result<Ty>> {
+        let qualifiers: Vec<_> = path.qualifiers.iter().map(|token| &*token.text).collect();
+        let (Entity::Namespace(host), _) = self.scopes.own(ScopeId::GLOBAL, "optiling").first()?
+        else {
+            return None;
+        };
+        let (Entity::Type(Ok(ty), _), branch) = self.scopes.own(*host, &path.last.text).first()?
+        else {
+            return None;
+        };
+        let record = ty.record()?;
+        let is_library = matches!(qualifiers[..], [] | ["AscendC"] | ["AscendC", "tiling"])
+            && self.unit.branches.holds(*branch, self.branch)
+            && record.layout.dialect == Dialect::Macro
+            && record.layout.location.as_ref()?.file.to_str()?.ends_with("tilingdata.h");
+        is_library
+            .then(|| Ok(Element::Record(Rc::new(Record::as_plain(record, self.budget)?)).into()))
+    }
+}

@@ -1,0 +1,230 @@
+//! One declaration, in a namespace or in a class.
+
+use super::constant::convert;
+use super::placement::{Body, Member, Pod};
+use super::scope::Entity;
+use super::specifier::{Defined, Specifiers};
+use super::types::{Named, Ty};
+use super::{DECLARATION_STARTS, Parser, cann};
+use crate::cursor::Descent;
+use crate::error::Result;
+use crate::expression::{Evaluate, Value};
+use crate::lex::{Kind, Token};
+
+impl<'a> Parser<'a> {
+    /// `class` is the class that the declaration is a member of.
+    pub(super) fn declaration(&mut self, class: Option<&mut Body>) -> Result<()> {
+        let start = self.cursor.position;
+        match &*self.cursor.peek().text {
+            ";" => self.cursor.skip(),
+            cann::BEGIN => self.macro_struct(),
+            "template" => self.nested("templates", |this| this.template(class))?,
+            "using" | "namespace" => {
+                // No alias changes the layout of the class that declares it.
+                let _ = self.alias();
+                self.skip_declaration(start, &[]);
+            }
+            "static_assert" | "_Static_assert" | "friend" => self.skip_declaration(start, &[]),
+            _ => self.simple_declaration(class)?,
+        }
+        Ok(())
+    }
+
+    fn template(&mut self, class: Option<&mut Body>) -> Result<()> {
+        let keyword = self.cursor.next();
+        if self.cursor.at("<") {
+            self.skip_template_arguments()?;
+        }
+        if self.cursor.at_any(&["struct", "class", "union"]) {
+            let refusal = keyword.location.error("this is a template, and templates are not read");
+            return self.record(&mut Specifiers::default(), Some(refusal));
+        }
+        if let Some(body) = class {
+            // It may be a constructor.
+            body.pod = body.pod.max(Pod::Disputed);
+        }
+        self.skip_function_body();
+        Ok(())
+    }
+
+    /// Reads `using a = b`, `using a::b`, `using namespace a` or `namespace a = b`.
+    fn alias(&mut self) -> Result<()> {
+        let start = self.cursor.position;
+        let is_using = self.cursor.next().is("using");
+        let is_directive = self.cursor.eat("namespace");
+        let name = self.path()?;
+        if is_using && self.cursor.eat("=") {
+            let named = self.type_id().unwrap_or_else(|fault| Err(fault).into());
+            let ty =
+                self.decided(start, named.ty.and_then(|ty| self.check_at(&[";"]).map(|()| ty)));
+            self.declare(name.last, Entity::Type(ty, named.scope));
+            return Ok(());
+        }
+        let target = if self.cursor.eat("=") { Some(self.path()?) } else { None };
+        self.check_at(&[";"])?;
+        match self.decided(start, self.look_up(target.as_ref().unwrap_or(&name))) {
+            Ok(Some(Entity::Namespace(scope))) if is_directive => {
+                self.scopes.import(self.scope, scope, self.branch)
+            }
+            _ if is_directive => {}
+            Ok(Some(entity)) => self.declare(name.last, entity),
+            Ok(None) => self.declare(name.last, Entity::Type(self.resolve_type(&name).ty, None)),
+            Err(doubt) => self.declare(name.last, Entity::Type(Err(doubt), None)),
+        }
+        Ok(())
+    }
+
+    fn check_at(&self, ends: &[&str]) -> Result<()> {
+        if self.cursor.at_any(ends) { Ok(()) } else { Err(self.cursor.unexpected("`;`")) }
+    }
+
+    fn simple_declaration(&mut self, mut class: Option<&mut Body>) -> Result<()> {
+        let start = self.cursor.position;
+        let specifiers = self.specifiers(class.as_ref().map(|body| &*body.name))?;
+        let ends = self.cursor.at_any(&[";", "}", ""]) || self.cursor.at_any(DECLARATION_STARTS);
+        let declares_type = specifiers.defines.is_some()
+            || matches!(&*self.cursor.token_at(start).text, "struct" | "class" | "union" | "enum");
+        if ends && declares_type {
+            return match specifiers.defines {
+                Some(Defined::AnonymousRecord) => Err(self
+                    .cursor
+                    .token_at(start)
+                    .location
+                    .error("anonymous structs and unions are not read")),
+                _ => Ok(()),
+            };
+        }
+        // A type defined here has been checked on its own terms.
+        let checked_from = if specifiers.defines.is_some() { self.cursor.position } else { start };
+        let specified = self.check_decided(self.cursor.since(checked_from));
+        let mut comment_from = start;
+        loop {
+            let declarator = self.cursor.position;
+            let Named { ty, scope } = specifiers
+                .named
+                .clone()
+                .unwrap_or_else(|| Err(self.cursor.unexpected("a type")).into());
+            let ty = self.pointers(specified.clone().and(ty));
+            if self.at_function(&specifiers, class.is_some()) {
+                return match class {
+                    Some(body) => self.method(start, &specifiers, body),
+                    // The caller skips it with more care, in case it is a macro's call.
+                    None => Err(self.cursor.unexpected("a variable")),
+                };
+            }
+            let name = self.cursor.name().map_err(|fault| ty.clone().err().unwrap_or(fault))?;
+            let mut attributes = specifiers.attributes.clone();
+            self.attributes(&mut attributes);
+            let ty = self.dimensions(ty);
+            self.attributes(&mut attributes);
+            let ty = self.decided(declarator, ty);
+
+            if specifiers.is_typedef {
+                let ty = attributes.check_absent(name).and(self.check_at(&[",", ";"])).and(ty);
+                // `typedef struct A A;` may come before the definition, and adds nothing.
+                if !self.cursor.token_at(declarator - 1).is(&name.text) {
+                    self.declare(name, Entity::Type(ty, scope));
+                }
+            } else if let (Some(body), false) = (class.as_deref_mut(), specifiers.is_static) {
+                let ty = ty?;
+                if self.cursor.at(":") {
+                    return Err(name.location.error(format!(
+                        "`{}` is a bit-field, and bit-fields are not read",
+                        name.text
+                    )));
+                }
+                if self.skip_initializer()? {
+                    body.pod = Pod::No;
+                }
+                self.decided(declarator, self.check_at(&[",", ";"]))?;
+                let comment = match specifiers.defines {
+                    Some(_) => self.comment(declarator, self.cursor.position),
+                    None => self.comment(comment_from, self.cursor.position),
+                };
+                body.add(Member { name, ty, attributes, comment })?;
+            } else {
+                let value = self.initial_value(name, specifiers.is_const)?;
+                // `static` under a conditional may leave a field behind.
+                self.check_decided(
+                    [self.cursor.token_at(start)]
+                        .into_iter()
+                        .filter(|first| first.branch != name.branch),
+                )?;
+                let value = self.decided(declarator, convert(value, ty, &name.location));
+                self.declare(name, Entity::Constant(value));
+            }
+            if !self.cursor.eat(",") {
+                return self.cursor.expect(";");
+            }
+            comment_from = self.cursor.position;
+        }
+    }
+
+    pub(super) fn pointers(&mut self, mut ty: Result<Ty>) -> Result<Ty> {
+        while self.cursor.at_any(&["*", "&", "&&", "const", "__restrict"]) {
+            ty = Err(self
+                .cursor
+                .next()
+                .location
+                .error("a pointer or reference cannot be part of tiling data"));
+        }
+        ty
+    }
+
+    pub(super) fn dimensions(&mut self, element: Result<Ty>) -> Result<Ty> {
+        let mut lengths = Vec::new();
+        while self.cursor.at("[") && !self.cursor.ahead(1).is("[") {
+            let end = self.cursor.after_group();
+            let at = &self.cursor.next().location;
+            let len = self
+                .expression()
+                .and_then(|len| len.and_then(|len| self.cursor.expect("]").map(|()| len)));
+            lengths.push((len, at));
+            self.cursor.position = self.cursor.position.max(end);
+        }
+        lengths.into_iter().rev().try_fold(element?, |ty, (len, at)| ty.array(len?.value, at))
+    }
+
+    /// The value of a variable or a static member, if it is a constant that can be evaluated.
+    fn initial_value(&mut self, name: &Token, is_const: bool) -> Result<Value> {
+        let start = self.cursor.position;
+        let assigned = self.cursor.eat("=");
+        let value = if !is_const || self.cursor.at_any(&[",", ";"]) {
+            Err(name
+                .location
+                .error(format!("`{}` is not a constant with an initialiser", name.text)))
+        } else if assigned && !self.cursor.at("{") {
+            self.expression().and_then(|value| value)
+        } else {
+            self.bracketed().and_then(|value| value)
+        };
+        let value = value.and_then(|value| self.check_at(&[",", ";"]).map(|()| value));
+        if value.is_err() && !self.cursor.at_any(&[",", ";"]) {
+            // Going back is paid for, so that nested declarations cannot multiply the work.
+            self.budget.spend(self.cursor.position - start, &name.location)?;
+            self.cursor.position = start;
+            self.skip_initializer()?;
+        }
+        Ok(value)
+    }
+
+    /// Returns whether there was one.
+    fn skip_initializer(&mut self) -> Result<bool> {
+        if self.cursor.at_any(&["{", "("]) {
+            self.cursor.skip();
+            return Ok(true);
+        }
+        let assigned = self.cursor.eat("=");
+        let mut after_operand = false;
+        while assigned && !self.cursor.at_any(&[",", ";", "}", ""]) {
+            let token = self.cursor.peek();
+            // Without its semicolon, an initialiser would swallow the next member.
+            if token.kind == Kind::Hole || (after_operand && token.is_name() && token.starts_line) {
+                return Err(self.cursor.unexpected("`;`"));
+            }
+            after_operand = token.kind != Kind::Punctuation || self.cursor.at_any(&["{", "("]);
+            self.cursor.skip();
+        }
+        Ok(assigned)
+    }
+}

@@ -1,0 +1,165 @@
+//! Parses as much C++ as decides a layout, and steps over the rest.
+
+mod cann;
+mod constant;
+mod declaration;
+mod enumeration;
+mod method;
+mod placement;
+mod record;
+mod scope;
+mod specifier;
+mod types;
+
+use crate::cursor::{Cursor, Descent};
+use crate::error::Result;
+use crate::lex::Token;
+use crate::limits::{Budget, NESTING, too_deep};
+use crate::preprocess::{Branch, Unit};
+use crate::reader::Definition;
+use scope::{Entity, ScopeId, Scopes};
+
+struct Parser<'a> {
+    unit: &'a Unit,
+    budget: &'a Budget,
+    cursor: Cursor<'a>,
+    scopes: Scopes,
+    scope: ScopeId,
+    /// The branch of the declaration being read. Names must be sure to exist there.
+    branch: Branch,
+    in_template_arguments: bool,
+    definitions: Vec<Definition>,
+}
+
+impl<'a> Descent<'a> for Parser<'a> {
+    fn cursor(&mut self) -> &mut Cursor<'a> {
+        &mut self.cursor
+    }
+}
+
+/// Words at which skipping stops, since a macro call before them often lacks its semicolon.
+const DECLARATION_STARTS: &[&str] = &[
+    cann::BEGIN,
+    "namespace",
+    "struct",
+    "class",
+    "union",
+    "enum",
+    "typedef",
+    "using",
+    "template",
+    "constexpr",
+    "const",
+    "static",
+    "inline",
+    "extern",
+];
+
+pub(crate) fn run(unit: &Unit, budget: &Budget) -> Result<Vec<Definition>> {
+    let mut parser = Parser {
+        unit,
+        budget,
+        cursor: Cursor::new(&unit.tokens),
+        scopes: Scopes::new(),
+        scope: ScopeId::GLOBAL,
+        branch: Branch::CERTAIN,
+        in_template_arguments: false,
+        definitions: Vec::new(),
+    };
+    while !parser.cursor.at_end() {
+        parser.namespace_body()?;
+        parser.cursor.next();
+    }
+    Ok(parser.definitions)
+}
+
+impl<'a> Parser<'a> {
+    /// Only a limit fails here. Any other fault stays with the declaration that has it.
+    fn namespace_body(&mut self) -> Result<()> {
+        while !self.cursor.at_end() && !self.cursor.at("}") {
+            let start = self.cursor.position;
+            self.branch = self.cursor.peek().branch;
+            if let Some(inner) = self.namespace_head()? {
+                self.nested("namespaces", |this| this.within(inner, Self::namespace_body))?;
+                self.cursor.next();
+            } else if self.declaration(None).is_err() {
+                self.skip_declaration(start, DECLARATION_STARTS);
+            }
+            self.budget.spend(0, self.cursor.location())?;
+        }
+        Ok(())
+    }
+
+    /// Reads `namespace a::b {` or `extern "C" {`, if that comes next.
+    fn namespace_head(&mut self) -> Result<Option<ScopeId>> {
+        if self.cursor.at("extern") && self.cursor.ahead(2).is("{") {
+            self.cursor.position += 3;
+            return Ok(Some(self.scope));
+        }
+        let inline = self.cursor.at("inline");
+        if !self.cursor.ahead(inline.into()).is("namespace") || self.cursor.ahead(2).is("=") {
+            return Ok(None);
+        }
+        self.cursor.position += 1 + usize::from(inline);
+        let mut scope = self.scope;
+        while self.cursor.peek().is_name() || self.cursor.at_any(&["::", "(", "["]) {
+            let token = self.cursor.peek();
+            self.cursor.skip();
+            if token.is_name() && !inline && !self.cursor.at("(") {
+                scope = self.scopes.namespace(scope, &token.text);
+            }
+            if self.scopes.names(scope).len() > NESTING {
+                return Err(too_deep("namespaces", &token.location));
+            }
+        }
+        self.cursor.eat("{");
+        Ok(Some(scope))
+    }
+
+    fn within<T>(&mut self, scope: ScopeId, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::replace(&mut self.scope, scope), self.branch);
+        let result = parse(self);
+        (self.scope, self.branch) = outer;
+        result
+    }
+
+    /// Moves past the rest of a declaration that began at `start`, by at least one token in all.
+    fn skip_declaration(&mut self, start: usize, stop_at: &[&str]) {
+        loop {
+            let stops = self.cursor.position > start && self.cursor.at_any(stop_at);
+            if stops || self.cursor.at("}") || self.cursor.at_end() {
+                return;
+            }
+            let ends = self.cursor.at_any(&[";", "{"]);
+            self.cursor.skip();
+            if ends {
+                return;
+            }
+        }
+    }
+
+    fn declare(&mut self, name: &Token, entity: Entity) {
+        self.scopes.declare(self.scope, &name.text, entity, self.branch);
+    }
+
+    /// Checks that the tokens are compiled whenever the declaration is.
+    fn check_decided<'t>(&self, tokens: impl IntoIterator<Item = &'t Token>) -> Result<()> {
+        match tokens.into_iter().find(|token| token.branch != self.branch) {
+            Some(token) => {
+                let branches = &self.unit.branches;
+                let doubtful = if branches.holds(token.branch, self.branch) {
+                    self.branch
+                } else {
+                    token.branch
+                };
+                Err(branches.refusal(doubtful, &format!("`{:.80}`", token.text), &token.location))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The outcome of reading the tokens since `start`, unless a conditional puts them in doubt.
+    fn decided<T>(&self, start: usize, outcome: Result<T>) -> Result<T> {
+        self.check_decided(self.cursor.since(start)).and(outcome)
+    }
+}

@@ -1,0 +1,190 @@
+//! The preprocessor, which knows three answers to a conditional: yes, no and undecided.
+//!
+//! A name that nothing defines is undefined, as for a compiler, unless the compiler itself or an
+//! include that was not found might define it. The arms of an undecided conditional are all kept,
+//! their tokens marked with a [`Branch`], so that only the structs that depend on it are refused.
+
+mod branch;
+mod condition;
+mod include;
+mod macros;
+mod pack;
+mod standard;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub(crate) use branch::{Branch, Branches};
+pub(crate) use pack::Packing;
+
+use crate::error::{Location, Result};
+use crate::lex::{Kind, Token, excerpt, tokenize};
+use crate::limits::Budget;
+use crate::reader::Reader;
+
+/// A header with its includes, ready for the parser.
+#[derive(Default)]
+pub(crate) struct Unit {
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) branches: Branches,
+    /// Each change of `#pragma pack`, with the position of the first token that it governs.
+    pub(crate) packings: Vec<(usize, Packing)>,
+    /// The includes that could not be read, each with the number of tokens before it.
+    pub(crate) missing: Vec<(usize, String)>,
+    pub(crate) files: Vec<PathBuf>,
+}
+
+impl Unit {
+    /// Names the includes that are missing before a position, if any is.
+    pub(crate) fn missing_before(&self, position: usize) -> Option<String> {
+        let missing = &self.missing[..self.missing.partition_point(|(at, _)| *at <= position)];
+        let shown: Vec<_> = missing.iter().take(3).map(|(_, name)| name.as_str()).collect();
+        let more = match missing.len() - shown.len() {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        (!shown.is_empty())
+            .then(|| format!("an include that was not found ({}{more})", shown.join(", ")))
+    }
+}
+
+struct Preprocessor<'a> {
+    reader: &'a Reader,
+    budget: &'a Budget,
+    unit: Unit,
+    macros: HashMap<Rc<str>, macros::Entry>,
+    conditionals: Vec<condition::Conditional>,
+    includes: include::Includes,
+    pack: pack::Stack,
+}
+
+pub(crate) fn run(reader: &Reader, path: &Path, bytes: &[u8], budget: &Budget) -> Result<Unit> {
+    let mut preprocessor = Preprocessor {
+        reader,
+        budget,
+        unit: Unit::default(),
+        macros: HashMap::new(),
+        conditionals: Vec::new(),
+        includes: include::Includes::default(),
+        pack: pack::Stack::default(),
+    };
+    let options = Location::whole(Path::new("<options>"));
+    for text in [standard::MACROS].into_iter().chain(reader.directives.iter().map(String::as_str)) {
+        preprocessor.process(&tokenize(text.as_bytes(), &options, budget)?)?;
+    }
+    preprocessor.read_root(path, bytes)?;
+
+    let mut unit = preprocessor.unit;
+    let end =
+        unit.tokens.last().map_or_else(|| Location::whole(path), |last| last.location.clone());
+    unit.tokens.push(Token::new(Kind::End, "", &end));
+    Ok(unit)
+}
+
+/// A file's tokens in pieces: each directive by itself, and the runs of text between them.
+fn pieces(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    std::iter::from_fn(move || {
+        let directive = is_directive(tokens.first()?);
+        let goes_on =
+            |token: &&Token| if directive { !token.starts_line } else { !is_directive(token) };
+        tokens.split_off(..1 + tokens[1..].iter().take_while(goes_on).count())
+    })
+}
+
+fn is_directive(token: &Token) -> bool {
+    token.starts_line && token.is("#")
+}
+
+impl Preprocessor<'_> {
+    fn process(&mut self, tokens: &[Token]) -> Result<()> {
+        let outer = self.conditionals.len();
+        let pieces: Vec<_> = pieces(tokens).collect();
+        let guards = include::guards(&pieces);
+        for (index, &piece) in pieces.iter().enumerate() {
+            if !is_directive(&piece[0]) {
+                if self.is_active() {
+                    self.emit(piece)?;
+                }
+                continue;
+            }
+            let Some(keyword) = piece.get(1) else { continue };
+            match &*keyword.text {
+                "if" | "ifdef" | "ifndef" => {
+                    self.begin_conditional(piece, guards.get(&index).copied())?
+                }
+                "elif" | "elifdef" | "elifndef" | "else" | "endif"
+                    if self.conditionals.len() == outer =>
+                {
+                    return Err(keyword
+                        .location
+                        .error(format!("`#{}` without `#if`", keyword.text)));
+                }
+                "elif" | "elifdef" | "elifndef" | "else" => self.next_arm(piece)?,
+                "endif" => self.end_conditional()?,
+                _ if self.is_active() => self.directive(keyword, &piece[2..])?,
+                _ => {}
+            }
+        }
+        match self.conditionals.get(outer) {
+            Some(open) => Err(open.location.error("this conditional has no `#endif`")),
+            None => Ok(()),
+        }
+    }
+
+    fn directive(&mut self, keyword: &Token, rest: &[Token]) -> Result<()> {
+        match &*keyword.text {
+            "define" => self.define(keyword, rest)?,
+            "undef" => self.undefine(keyword, rest)?,
+            "include" | "include_next" | "import" => self.include(keyword, rest)?,
+            "pragma" => self.pragma(rest),
+            "error" if self.unit.branches.current() == Branch::CERTAIN => {
+                return Err(keyword.location.error(format!("#error {}", excerpt(rest))));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn pragma(&mut self, words: &[Token]) {
+        match words {
+            [once] if once.is("once") => self.includes.mark_once(self.unit.branches.current()),
+            [pack, ..] if pack.is("pack") => {
+                self.pack.apply(words);
+                self.record_packing();
+            }
+            [stack, _, name, ..] if stack.is("pop_macro") => self.forget(name),
+            _ => {}
+        }
+    }
+
+    fn record_packing(&mut self) {
+        self.unit.packings.push((self.unit.tokens.len(), self.pack.current.clone()));
+    }
+
+    fn emit(&mut self, text: &[Token]) -> Result<()> {
+        let branch = self.unit.branches.current();
+        let mut tokens = self.expand(text.to_vec(), 0)?.into_iter();
+        while let Some(mut token) = tokens.next() {
+            if let [_, string, _, ..] = tokens.as_slice()
+                && token.is("_Pragma")
+                && string.kind == Kind::Quoted
+            {
+                let mut words = tokenize(
+                    string.text.trim_matches('"').as_bytes(),
+                    &token.location,
+                    self.budget,
+                )?;
+                words.iter_mut().for_each(|word| word.location = token.location.clone());
+                self.pragma(&words);
+                tokens.nth(2);
+                continue;
+            }
+            if token.branch == Branch::CERTAIN {
+                token.branch = branch;
+            }
+            self.unit.tokens.push(token);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::{Error, Location};
+use crate::limits::Budget;
+use crate::model::{Dialect, Struct};
+use crate::{parse, preprocess, source};
+
+/// Reads headers, with the options that a compiler would be given.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    pub(crate) include_dirs: Vec<PathBuf>,
+    pub(crate) forced_includes: Vec<PathBuf>,
+    /// `#define` and `#undef` lines.
+    pub(crate) directives: Vec<String>,
+}
+
+impl Reader {
+    /// A reader with no include directories and no macros.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a directory to search for includes, like `-I`.
+    pub fn include_dir(&mut self, dir: impl Into<PathBuf>) -> &mut Self {
+        self.include_dirs.push(dir.into());
+        self
+    }
+
+    /// Reads a file before each header, like `-include`.
+    pub fn force_include(&mut self, file: impl Into<PathBuf>) -> &mut Self {
+        self.forced_includes.push(file.into());
+        self
+    }
+
+    /// Defines a macro, like `-D`: `NAME=VALUE`, or `NAME` for the value 1.
+    pub fn define(&mut self, definition: &str) -> &mut Self {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        self.directives.push(format!("#define {name} {value}"));
+        self
+    }
+
+    /// States that a macro is not defined, like `-U`. This settles conditionals on a name that
+    /// the compiler or a missing include might otherwise define.
+    pub fn undefine(&mut self, name: &str) -> &mut Self {
+        self.directives.push(format!("#undef {name}"));
+        self
+    }
+
+    /// Reads a header and the includes that can be found.
+    ///
+    /// # Errors
+    ///
+    /// If a file is unreadable, malformed as a whole, or past one of the [`limits`](crate::limits).
+    /// A struct that cannot be laid out is no error here: see [`Definition::layout`].
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Header, Error> {
+        self.read_bytes(&path, &source::read(path.as_ref())?)
+    }
+
+    /// Like [`read`](Self::read), for contents that are already in memory. `path` names them in
+    /// messages and anchors their includes.
+    pub fn read_bytes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<Header, Error> {
+        let (path, budget) = (path.as_ref(), Budget::new());
+        let unit = preprocess::run(self, path, bytes, &budget)?;
+        let definitions = parse::run(&unit, &budget)?;
+        Ok(Header { path: path.into(), definitions: merge_repeats(definitions), files: unit.files })
+    }
+}
+
+/// What a [`Reader`] found in a header and its includes.
+#[derive(Clone, Debug)]
+pub struct Header {
+    path: PathBuf,
+    definitions: Vec<Definition>,
+    files: Vec<PathBuf>,
+}
+
+/// A struct that a header defines, with its layout or the reason why it has none.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Definition {
+    /// The name, without namespaces.
+    pub name: String,
+    /// The name with its namespaces and enclosing classes, such as `optiling::AddTilingData`.
+    pub qualified_name: String,
+    /// The way it is written.
+    pub dialect: Dialect,
+    /// Where the definition starts.
+    pub location: Location,
+    /// The layout, or the refusal.
+    pub layout: Result<Arc<Struct>, Error>,
+}
+
+impl Header {
+    /// The structs of the header itself, without those of its includes, in order.
+    pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
+        self.definitions.iter().filter(|definition| *definition.location.file == *self.path)
+    }
+
+    /// Every file that was read, the header first.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The layout of one struct of the header or, failing that, of its includes. The name may be
+    /// qualified, in part (`ops::Add`) or in full (`::Add`).
+    ///
+    /// # Errors
+    ///
+    /// If no struct or more than one has that name, or the struct was refused.
+    pub fn find(&self, name: &str) -> Result<&Arc<Struct>, Error> {
+        let is_named = |definition: &&Definition| match name.strip_prefix("::") {
+            Some(full) => definition.qualified_name == full,
+            None => (definition.qualified_name.strip_suffix(name))
+                .is_some_and(|outer| outer.is_empty() || outer.ends_with("::")),
+        };
+        let mut found: Vec<_> = self.definitions().filter(is_named).collect();
+        if found.is_empty() {
+            found.extend(self.definitions.iter().filter(is_named));
+        }
+        let cause = match found[..] {
+            [only] => return only.layout.as_ref().map_err(Error::clone),
+            [] if self.definitions().next().is_none() => {
+                format!("no struct `{name}`, nor any other")
+            }
+            [] => format!("no struct `{name}`; there is {}", list(self.definitions(), "")),
+            _ => format!("`{name}` is ambiguous; write one of {}", list(found.into_iter(), "::")),
+        };
+        Err(Location::whole(&self.path).error(cause))
+    }
+}
+
+fn list<'a>(mut definitions: impl Iterator<Item = &'a Definition>, prefix: &str) -> String {
+    let shown = definitions.by_ref().take(8).map(|d| format!("`{prefix}{}`", d.qualified_name));
+    let shown = shown.collect::<Vec<_>>().join(", ");
+    match definitions.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// A name is defined twice when a file is included twice, or in both arms of an undecided
+/// conditional. That is harmless only if the layouts agree.
+fn merge_repeats(definitions: Vec<Definition>) -> Vec<Definition> {
+    let mut merged: Vec<Definition> = Vec::new();
+    let mut positions = HashMap::new();
+    for mut next in definitions {
+        let position = *positions.entry(next.qualified_name.clone()).or_insert(merged.len());
+        let Some(first) = merged.get_mut(position) else {
+            merged.push(next);
+            continue;
+        };
+        first.layout = match (&first.layout, &next.layout) {
+            (Ok(a), Ok(b)) if !crate::compare(a, b).is_empty() => Err(next.location.error(format!(
+                "`{}` is defined differently at {}; if a conditional chooses, settle it with -D or -U",
+                next.name, first.location
+            ))),
+            (Ok(_), Err(refusal)) => Err(refusal.clone()),
+            (kept, _) => kept.clone(),
+        };
+        if first.location.file != next.location.file {
+            next.layout = first.layout.clone();
+            positions.insert(next.qualified_name.clone(), merged.len());
+            merged.push(next);
+        }
+    }
+    merged
+}

@@ -58,6 +58,12 @@ impl Token {
         *self.text == *text
     }
 
+    /// What another copy of this token draws from the [`Budget`].
+    pub(crate) fn cost(&self) -> usize {
+        let comments = self.comments.as_ref().map_or(0, |c| c.above.len() + c.beside.len());
+        Budget::tokens_in(self.text.len() + comments)
+    }
+
     pub(crate) fn is_name(&self) -> bool {
         self.kind == Kind::Name
     }

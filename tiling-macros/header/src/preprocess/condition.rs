@@ -28,11 +28,7 @@ impl Preprocessor<'_> {
         self.conditionals.last().is_none_or(|conditional| conditional.active)
     }
 
-    pub(super) fn begin_conditional(
-        &mut self,
-        line: &[Token],
-        guard: Option<&Token>,
-    ) -> Result<()> {
+    pub(super) fn begin_conditional(&mut self, line: &[Token], is_open_guard: bool) -> Result<()> {
         let location = line[0].location.clone();
         if self.conditionals.len() == NESTING {
             return Err(too_deep("conditionals", &location));
@@ -46,12 +42,12 @@ impl Preprocessor<'_> {
             changed_packing: false,
             left_braces_unpaired: false,
         });
-        self.enter_arm(line, guard)
+        self.enter_arm(line, is_open_guard)
     }
 
     pub(super) fn next_arm(&mut self, line: &[Token]) -> Result<()> {
         self.leave_arm()?;
-        self.enter_arm(line, None)
+        self.enter_arm(line, false)
     }
 
     pub(super) fn end_conditional(&mut self) -> Result<()> {
@@ -66,10 +62,10 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn enter_arm(&mut self, line: &[Token], guard: Option<&Token>) -> Result<()> {
-        let verdict = match (self.conditionals.last(), guard) {
-            (Some(Conditional { settled: true, .. }), _) => Ok(false),
-            (_, Some(guard)) => Ok(self.is_defined(guard) != Ok(true)),
+    fn enter_arm(&mut self, line: &[Token], is_open_guard: bool) -> Result<()> {
+        let verdict = match self.conditionals.last() {
+            Some(Conditional { settled: true, .. }) => Ok(false),
+            _ if is_open_guard => Ok(true),
             _ => self.decide(line)?,
         };
         let Some(conditional) = self.conditionals.last_mut() else { return Ok(()) };

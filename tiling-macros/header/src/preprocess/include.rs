@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Branch, Preprocessor, is_directive, pieces, standard};
+use super::file::File;
+use super::{Branch, Preprocessor, standard};
 use crate::error::{Location, Result};
 use crate::lex::{Kind, Token, excerpt, spell, tokenize};
-use crate::limits::{Budget, NESTING, too_deep};
+use crate::limits::{NESTING, too_deep};
 use crate::source;
 
 /// Includes that exist only once CANN is built. In asc-devkit's sources, `tiling_api.h` leads to
@@ -24,13 +25,6 @@ pub(super) struct Includes {
     entered: HashSet<PathBuf>,
     once: HashMap<PathBuf, Branch>,
     missing: HashSet<String>,
-}
-
-struct File {
-    tokens: Vec<Token>,
-    bytes: usize,
-    /// The macro that, once defined, empties the file.
-    guard: Option<Token>,
 }
 
 impl Includes {
@@ -109,9 +103,7 @@ impl Preprocessor<'_> {
     }
 
     fn load(&mut self, path: &Path, key: PathBuf, bytes: &[u8]) -> Result<Rc<File>> {
-        let tokens = tokenize(bytes, &Location::whole(path), self.budget)?;
-        let guard = enclosing_guard(&pieces(&tokens).collect::<Vec<_>>()).cloned();
-        let file = Rc::new(File { tokens, bytes: bytes.len(), guard });
+        let file = Rc::new(File::new(tokenize(bytes, &Location::whole(path), self.budget)?));
         self.includes.files.insert(key, file.clone());
         self.unit.files.push(path.into());
         Ok(file)
@@ -119,34 +111,25 @@ impl Preprocessor<'_> {
 
     fn enter(&mut self, path: &Path, at: &Location) -> Result<()> {
         let key = canonical(path);
-        let branches = &self.unit.branches;
-        if self
-            .includes
-            .once
-            .get(&key)
-            .is_some_and(|&once| branches.holds(once, branches.current()))
-        {
+        let is_repeat = !self.includes.entered.insert(key.clone());
+        let in_doubt = self.unit.branches.current() != Branch::CERTAIN;
+        if self.includes.once.get(&key).is_some_and(|&once| once == Branch::CERTAIN || in_doubt) {
             return Ok(());
         }
         let file = match self.includes.files.get(&key).cloned() {
             Some(file) => file,
             None => self.load(path, key.clone(), &source::read(path)?)?,
         };
-        if file.guard.as_ref().is_some_and(|guard| self.is_defined(guard) == Ok(true)) {
-            return Ok(());
-        }
-        if self.includes.open.contains(&key) {
+        if self.includes.open.iter().filter(|open| **open == key).count() > file.is_guarded().into()
+        {
             self.miss(format!("{}, which includes itself", path.display()), at);
             return Ok(());
         }
         if self.includes.open.len() == NESTING {
             return Err(too_deep("includes", at));
         }
-        // The lexer has paid for the first time.
-        let tokens = if self.includes.entered.insert(key.clone()) { 0 } else { file.tokens.len() };
-        self.budget.spend(tokens + Budget::tokens_in(file.bytes), at)?;
         self.includes.open.push(key);
-        self.process(&file.tokens)?;
+        self.process(&file, is_repeat)?;
         self.includes.open.pop();
         Ok(())
     }
@@ -161,51 +144,4 @@ fn target(tokens: &[Token]) -> Option<(String, bool)> {
         [open, name @ .., close] if open.is("<") && close.is(">") => Some((spell(name), false)),
         _ => None,
     }
-}
-
-/// The include guards of a file, by the index of their piece. They count as undefined until they
-/// are seen defined, whatever their spelling and whichever includes are missing.
-pub(super) fn guards<'a>(pieces: &[&'a [Token]]) -> HashMap<usize, &'a Token> {
-    let preamble =
-        pieces.windows(2).take_while(|pair| is_directive(&pair[0][0])).take(NESTING).enumerate();
-    let marked = preamble.filter_map(|(index, pair)| {
-        let name = tested_absent(pair[0])?;
-        let defines_it = matches!(pair[1], [_, define, defined] if define.is("define") && defined.is(&name.text));
-        (defines_it && end_of_sole_arm(&pieces[index..]).is_some()).then_some((index, name))
-    });
-    marked.chain(enclosing_guard(pieces).map(|name| (0, name))).collect()
-}
-
-/// The name in an `#ifndef` around the whole file that is followed by a `#define`.
-fn enclosing_guard<'a>(pieces: &[&'a [Token]]) -> Option<&'a Token> {
-    let [first, [_, define, defined, value @ ..], ..] = pieces else { return None };
-    let name = tested_absent(first)?;
-    // Guards are often mistyped in one of their two lines; `#ifndef N`, `#define N 8` is a default.
-    let marks = define.is("define") && value.iter().all(|value| value.is("1") && pieces.len() > 3);
-    (marks && defined.is_name() && end_of_sole_arm(pieces)? == pieces.len() - 1).then_some(name)
-}
-
-fn tested_absent(line: &[Token]) -> Option<&Token> {
-    let words: Vec<_> = line.iter().take(8).map(|token| &*token.text).collect();
-    match words[..] {
-        ["#", "ifndef", _] => line.get(2),
-        ["#", "if", "!", "defined", _] => line.get(4),
-        ["#", "if", "!", "defined", "(", _, ")"] => line.get(5),
-        _ => None,
-    }
-}
-
-/// The `#endif` of the conditional that `pieces` start with, unless it has a second arm.
-fn end_of_sole_arm(pieces: &[&[Token]]) -> Option<usize> {
-    let mut depth = 0_usize;
-    for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| is_directive(&piece[0])) {
-        match piece.get(1).map_or("", |keyword| &keyword.text) {
-            "if" | "ifdef" | "ifndef" => depth += 1,
-            "else" | "elif" if depth == 1 => return None,
-            "endif" if depth == 1 => return Some(index),
-            "endif" => depth -= 1,
-            _ => {}
-        }
-    }
-    None
 }

@@ -236,10 +236,7 @@ impl Preprocessor<'_> {
                 },
                 _ => vec![Token { location: at.clone(), ..token.clone() }],
             };
-            self.budget.spend(
-                piece.iter().map(|t| Budget::tokens_in(t.text.len())).sum::<usize>().max(1),
-                at,
-            )?;
+            self.budget.spend(piece.iter().map(Token::cost).sum::<usize>().max(1), at)?;
             let joins = pasting && !left_is_empty;
             left_is_empty = piece.is_empty() && !joins;
             match (output.pop_if(|_| joins), piece.first_mut()) {

@@ -6,6 +6,7 @@
 
 mod branch;
 mod condition;
+mod file;
 mod include;
 mod macros;
 mod pack;
@@ -22,6 +23,7 @@ use crate::error::{Location, Result};
 use crate::lex::{Kind, Token, excerpt, tokenize};
 use crate::limits::Budget;
 use crate::reader::Reader;
+use file::{File, is_directive};
 
 /// A header with its includes, ready for the parser.
 #[derive(Default)]
@@ -71,7 +73,7 @@ pub(crate) fn run(reader: &Reader, path: &Path, bytes: &[u8], budget: &Budget) -
     };
     let options = Location::whole(Path::new("<options>"));
     for text in [standard::MACROS].into_iter().chain(reader.directives.iter().map(String::as_str)) {
-        preprocessor.process(&tokenize(text.as_bytes(), &options, budget)?)?;
+        preprocessor.process(&File::new(tokenize(text.as_bytes(), &options, budget)?), false)?;
     }
     preprocessor.read_root(path, bytes)?;
 
@@ -82,27 +84,21 @@ pub(crate) fn run(reader: &Reader, path: &Path, bytes: &[u8], budget: &Budget) -
     Ok(unit)
 }
 
-/// A file's tokens in pieces: each directive by itself, and the runs of text between them.
-fn pieces(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    std::iter::from_fn(move || {
-        let directive = is_directive(tokens.first()?);
-        let goes_on =
-            |token: &&Token| if directive { !token.starts_line } else { !is_directive(token) };
-        tokens.split_off(..1 + tokens[1..].iter().take_while(goes_on).count())
-    })
-}
-
-fn is_directive(token: &Token) -> bool {
-    token.starts_line && token.is("#")
-}
-
 impl Preprocessor<'_> {
-    fn process(&mut self, tokens: &[Token]) -> Result<()> {
+    fn process(&mut self, file: &File, is_repeat: bool) -> Result<()> {
         let outer = self.conditionals.len();
-        let pieces: Vec<_> = pieces(tokens).collect();
-        let guards = include::guards(&pieces);
-        for (index, &piece) in pieces.iter().enumerate() {
-            if !is_directive(&piece[0]) {
+        let mut next = 0;
+        while let Some(piece) = file.piece(next) {
+            let guard = file.guard_at(next);
+            next += 1;
+            if is_repeat {
+                self.budget.spend(piece.iter().map(Token::cost).sum(), &piece[0].location)?;
+            }
+            if let Some(guard) = guard.filter(|guard| self.is_closed(&guard.name, is_repeat)) {
+                next = guard.end + 1;
+                continue;
+            }
+            if !is_directive(piece) {
                 if self.is_active() {
                     self.emit(piece)?;
                 }
@@ -110,9 +106,7 @@ impl Preprocessor<'_> {
             }
             let Some(keyword) = piece.get(1) else { continue };
             match &*keyword.text {
-                "if" | "ifdef" | "ifndef" => {
-                    self.begin_conditional(piece, guards.get(&index).copied())?
-                }
+                "if" | "ifdef" | "ifndef" => self.begin_conditional(piece, guard.is_some())?,
                 "elif" | "elifdef" | "elifndef" | "else" | "endif"
                     if self.conditionals.len() == outer =>
                 {
@@ -130,6 +124,13 @@ impl Preprocessor<'_> {
             Some(open) => Err(open.location.error("this conditional has no `#endif`")),
             None => Ok(()),
         }
+    }
+
+    /// Whether to skip what a guard encloses. A file that may or may not have been read is read
+    /// again only where that would settle it, or each undecided arm would read every file anew.
+    fn is_closed(&self, guard: &Token, is_repeat: bool) -> bool {
+        self.is_defined(guard)
+            .unwrap_or(is_repeat && self.unit.branches.current() != Branch::CERTAIN)
     }
 
     fn directive(&mut self, keyword: &Token, rest: &[Token]) -> Result<()> {

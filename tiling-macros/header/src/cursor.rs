@@ -77,6 +77,14 @@ impl<'a> Cursor<'a> {
         (self.partners[self.position] + 1).min(self.tokens.len() - 1)
     }
 
+    /// The position of the bracket that closes the one just read, or else of the end.
+    pub(crate) fn closer(&self) -> usize {
+        let opener = self.position - 1;
+        Some(self.partners[opener])
+            .filter(|&closer| closer > opener)
+            .unwrap_or(self.tokens.len() - 1)
+    }
+
     pub(crate) fn skip(&mut self) {
         self.position = self.after_group();
     }

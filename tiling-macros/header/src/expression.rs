@@ -10,6 +10,8 @@ use crate::model::Scalar;
 /// value need not spread: `0 && UNKNOWN` is 0.
 pub(crate) type Value = Result<Integer>;
 
+const ADDITIVE: u8 = 9;
+
 fn precedence(operator: &str) -> Option<u8> {
     Some(match operator {
         "||" => 1,
@@ -20,7 +22,7 @@ fn precedence(operator: &str) -> Option<u8> {
         "==" | "!=" => 6,
         "<" | ">" | "<=" | ">=" => 7,
         "<<" | ">>" => 8,
-        "+" | "-" => 9,
+        "+" | "-" => ADDITIVE,
         "*" | "/" | "%" => 10,
         _ => return None,
     })
@@ -57,11 +59,6 @@ pub(crate) trait Evaluate<'a>: Descent<'a> {
         None
     }
 
-    /// Whether a `>` closes template arguments instead of comparing.
-    fn in_template_arguments(&self) -> bool {
-        false
-    }
-
     fn expression(&mut self) -> Result<Value> {
         let condition = self.operation(1)?;
         let at = self.cursor().location();
@@ -73,6 +70,11 @@ pub(crate) trait Evaluate<'a>: Descent<'a> {
             this.cursor().expect(":")?;
             Ok(choose(condition, yes, this.expression()?, at))
         })
+    }
+
+    /// Reads an expression of arithmetic alone, so that a `>` after it can close template arguments.
+    fn arithmetic(&mut self) -> Result<Value> {
+        self.operation(ADDITIVE)
     }
 
     fn parenthesized(&mut self) -> Result<Value> {
@@ -92,9 +94,7 @@ pub(crate) trait Evaluate<'a>: Descent<'a> {
                 });
             }
             let operator = self.cursor().peek();
-            let closes = self.in_template_arguments() && matches!(&*operator.text, ">" | ">>");
-            let Some(strength) = precedence(&operator.text).filter(|&p| p >= weakest && !closes)
-            else {
+            let Some(strength) = precedence(&operator.text).filter(|&p| p >= weakest) else {
                 return Ok(left);
             };
             self.cursor().next();

@@ -68,6 +68,11 @@ impl Token {
         self.kind == Kind::Name
     }
 
+    /// Whether this is a name without lower-case letters, as those of macros are by convention.
+    pub(crate) fn is_upper_case(&self) -> bool {
+        self.is_name() && !self.text.contains(|c: char| c.is_ascii_lowercase())
+    }
+
     /// Whether this is a name that C++ keeps for the compiler, such as `__CCE_AICORE__`.
     pub(crate) fn is_reserved(&self) -> bool {
         self.is_name() && matches!(self.text.as_bytes(), [b'_', b'_' | b'A'..=b'Z', ..])

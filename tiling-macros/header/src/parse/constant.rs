@@ -12,10 +12,6 @@ use crate::model::{Dialect, Scalar};
 impl<'a> Evaluate<'a> for Parser<'a> {
     const WIDE: bool = false;
 
-    fn in_template_arguments(&self) -> bool {
-        self.in_template_arguments
-    }
-
     fn cast_prefix(&mut self) -> Option<Scalar> {
         let (start, end) = (self.cursor.position, self.cursor.after_group());
         // A type's name is short; anything longer is not worth reading twice.

@@ -4,7 +4,7 @@ use super::constant::convert;
 use super::placement::{Body, Member, Pod};
 use super::scope::Entity;
 use super::specifier::{Defined, Specifiers};
-use super::types::{Named, Ty};
+use super::types::{FUNDAMENTAL_WORDS, Named, Ty};
 use super::{DECLARATION_STARTS, Parser, cann};
 use crate::cursor::Descent;
 use crate::error::Result;
@@ -20,9 +20,12 @@ impl<'a> Parser<'a> {
             cann::BEGIN => self.macro_struct(),
             "template" => self.nested("templates", |this| this.template(class))?,
             "using" | "namespace" => {
-                // No alias changes the layout of the class that declares it.
-                let _ = self.alias();
-                self.skip_declaration(start, &[]);
+                // An alias that cannot be read is no reason to refuse the class that declares it.
+                if self.alias().is_err() || !self.cursor.at(";") {
+                    self.budget.spend(self.cursor.position - start, self.cursor.location())?;
+                    self.cursor.position = start + 1;
+                }
+                self.skip_expression(&[";"])?;
             }
             "static_assert" | "_Static_assert" | "friend" => self.skip_declaration(start, &[]),
             _ => self.simple_declaration(class)?,
@@ -112,7 +115,13 @@ impl<'a> Parser<'a> {
                     None => Err(self.cursor.unexpected("a variable")),
                 };
             }
-            let name = self.cursor.name().map_err(|fault| ty.clone().err().unwrap_or(fault))?;
+            if !self.cursor.peek().is_name()
+                || self.cursor.at_any(DECLARATION_STARTS)
+                || self.cursor.at_any(FUNDAMENTAL_WORDS)
+            {
+                return Err(ty.err().unwrap_or_else(|| self.cursor.unexpected("a name")));
+            }
+            let name = self.cursor.next();
             let mut attributes = specifiers.attributes.clone();
             self.attributes(&mut attributes);
             let ty = self.dimensions(ty);
@@ -212,19 +221,27 @@ impl<'a> Parser<'a> {
     fn skip_initializer(&mut self) -> Result<bool> {
         if self.cursor.at_any(&["{", "("]) {
             self.cursor.skip();
-            return Ok(true);
+        } else if self.cursor.eat("=") {
+            self.skip_expression(&[",", ";"])?;
+        } else {
+            return Ok(false);
         }
-        let assigned = self.cursor.eat("=");
-        let mut after_operand = false;
-        while assigned && !self.cursor.at_any(&[",", ";", "}", ""]) {
-            let token = self.cursor.peek();
-            // Without its semicolon, an initialiser would swallow the next member.
+        Ok(true)
+    }
+
+    /// Fails where two operands meet across lines: for want of a semicolon, the rest is the next
+    /// member and must not be swallowed.
+    fn skip_expression(&mut self, ends: &[&str]) -> Result<()> {
+        while !self.cursor.at_any(ends) && !self.cursor.at_any(&["}", ""]) {
+            let (previous, token) =
+                (self.cursor.token_at(self.cursor.position - 1), self.cursor.peek());
+            let after_operand =
+                previous.kind != Kind::Punctuation || previous.is(")") || previous.is("}");
             if token.kind == Kind::Hole || (after_operand && token.is_name() && token.starts_line) {
                 return Err(self.cursor.unexpected("`;`"));
             }
-            after_operand = token.kind != Kind::Punctuation || self.cursor.at_any(&["{", "("]);
             self.cursor.skip();
         }
-        Ok(assigned)
+        Ok(())
     }
 }

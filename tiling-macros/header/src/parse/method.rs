@@ -67,9 +67,7 @@ impl Parser<'_> {
             self.cursor.skip();
         }
         self.cursor.skip();
-        let shouts = name.text.len() > 2
-            && !is_special
-            && !name.text.contains(|c: char| c.is_ascii_lowercase());
+        let shouts = name.text.len() > 2 && !is_special && name.is_upper_case();
         if !self.cursor.at_any(AFTER_PARAMETERS) || (shouts && self.cursor.at_any(&[";", "="])) {
             return Err(refusal(name));
         }

@@ -27,7 +27,7 @@ struct Parser<'a> {
     scope: ScopeId,
     /// The branch of the declaration being read. Names must be sure to exist there.
     branch: Branch,
-    in_template_arguments: bool,
+
     definitions: Vec<Definition>,
 }
 
@@ -63,24 +63,25 @@ pub(crate) fn run(unit: &Unit, budget: &Budget) -> Result<Vec<Definition>> {
         scopes: Scopes::new(),
         scope: ScopeId::GLOBAL,
         branch: Branch::CERTAIN,
-        in_template_arguments: false,
+
         definitions: Vec::new(),
     };
-    while !parser.cursor.at_end() {
-        parser.namespace_body()?;
-        parser.cursor.next();
-    }
+    parser.namespace_body(unit.tokens.len() - 1)?;
     Ok(parser.definitions)
 }
 
 impl<'a> Parser<'a> {
     /// Only a limit fails here. Any other fault stays with the declaration that has it.
-    fn namespace_body(&mut self) -> Result<()> {
-        while !self.cursor.at_end() && !self.cursor.at("}") {
+    fn namespace_body(&mut self, end: usize) -> Result<()> {
+        while self.cursor.position < end {
             let start = self.cursor.position;
             self.branch = self.cursor.peek().branch;
             if let Some(inner) = self.namespace_head()? {
-                self.nested("namespaces", |this| this.within(inner, Self::namespace_body))?;
+                let end = self.cursor.closer();
+                self.nested("namespaces", |this| {
+                    this.within(inner, |this| this.namespace_body(end))
+                })?;
+            } else if self.cursor.at("}") || self.at_stray_macro() {
                 self.cursor.next();
             } else if self.declaration(None).is_err() {
                 self.skip_declaration(start, DECLARATION_STARTS);
@@ -88,6 +89,13 @@ impl<'a> Parser<'a> {
             self.budget.spend(0, self.cursor.location())?;
         }
         Ok(())
+    }
+
+    /// Whether an unknown macro without arguments stands before a declaration.
+    fn at_stray_macro(&mut self) -> bool {
+        self.cursor.peek().is_upper_case()
+            && DECLARATION_STARTS.contains(&&*self.cursor.ahead(1).text)
+            && !self.at_type()
     }
 
     /// Reads `namespace a::b {` or `extern "C" {`, if that comes next.
@@ -112,8 +120,7 @@ impl<'a> Parser<'a> {
                 return Err(too_deep("namespaces", &token.location));
             }
         }
-        self.cursor.eat("{");
-        Ok(Some(scope))
+        Ok(self.cursor.eat("{").then_some(scope))
     }
 
     fn within<T>(&mut self, scope: ScopeId, parse: impl FnOnce(&mut Self) -> T) -> T {

@@ -58,14 +58,20 @@ impl<'a> Parser<'a> {
         let head = self.decided(start, bases);
         let open = self.cursor.position;
         self.cursor.expect("{")?;
+        let close = self.cursor.closer();
         let members = self.within(scope, |this| this.members_of(&mut body));
-        let close = self.cursor.position;
-        let closed = self.cursor.expect("}");
+        let closed = if self.cursor.position == close {
+            self.cursor.expect("}")
+        } else {
+            Err(self.cursor.unexpected("a member"))
+        };
+        self.cursor.position =
+            self.cursor.position.max((close + 1).min(self.cursor.tokens.len() - 1));
         self.attributes(&mut attributes);
 
         // `typedef struct { .. } Name;` and `struct { .. } member;` are known by what follows.
         let follower = Some(self.cursor.peek()).filter(|token| token.is_name());
-        let alias = follower.filter(|_| specifiers.is_typedef);
+        let alias = follower.filter(|_| specifiers.is_typedef && !self.cursor.ahead(1).is_name());
         body.name = match (alias.or(tag), follower) {
             (Some(name), _) => name.text.to_string(),
             (None, Some(member)) => {
@@ -139,10 +145,7 @@ impl<'a> Parser<'a> {
 
     /// Refuses a name just before or after a definition that may be a macro which packs it.
     fn check_surroundings(&self, first: usize, is_typedef: bool) -> Result<()> {
-        let looks_like_macro = |token: &Token| {
-            token.is_reserved()
-                || (token.is_name() && !token.text.contains(|c: char| c.is_ascii_lowercase()))
-        };
+        let looks_like_macro = |token: &Token| token.is_reserved() || token.is_upper_case();
         let before = first.checked_sub(1).map(|position| self.cursor.token_at(position));
         let before = before.filter(|token| looks_like_macro(token) && !token.is(super::cann::END));
         let (next, second) = (self.cursor.peek(), self.cursor.ahead(1));

@@ -205,10 +205,7 @@ impl Parser<'_> {
         self.cursor.expect("<")?;
         let element = self.type_id()?.ty;
         self.cursor.expect(",")?;
-        let outer = std::mem::replace(&mut self.in_template_arguments, true);
-        let len = self.expression();
-        self.in_template_arguments = outer;
-        let len = len?;
+        let len = self.arithmetic()?;
         self.cursor.expect(">")?;
         Ok(element.and_then(|element| element.array(len?.value, at)))
     }

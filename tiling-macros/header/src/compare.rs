@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::error::Location;
-use crate::model::{Field, Scalar, Struct, Type};
+use crate::model::{Field, Struct, Type};
 
 /// One way in which two layouts disagree. It displays as `path: kind left vs right`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl fmt::Display for Difference {
 /// Lists every difference in name, order, type, length, offset or size, nested structs included.
 ///
 /// The names of the structs themselves do not count, nor do [placeholders](Struct::data_fields).
-/// Plain `char` agrees with both `i8` and `u8`, since its sign depends on the target.
+/// A scalar agrees with its [stand-ins](crate::Scalar::stand_ins).
 pub fn compare(left: &Struct, right: &Struct) -> Vec<Difference> {
     let mut differences = Vec::new();
     compare_structs("", left, right, &mut differences);
@@ -155,11 +155,10 @@ fn compare_fields(
 }
 
 fn same_kind(left: &Type, right: &Type) -> bool {
-    use Scalar::{Char, I8, U8};
     match (left, right) {
-        (Type::Scalar(Char), Type::Scalar(I8 | U8))
-        | (Type::Scalar(I8 | U8), Type::Scalar(Char)) => true,
-        (Type::Scalar(left), Type::Scalar(right)) => left == right,
+        (Type::Scalar(left), Type::Scalar(right)) => {
+            left == right || left.stand_ins().contains(right)
+        }
         (Type::Struct(_), Type::Struct(_)) => true,
         _ => false,
     }

@@ -153,6 +153,18 @@ impl Scalar {
         }
     }
 
+    /// The other types that count as this one. The sign of `char` depends on the target, and a
+    /// portable header holds a half float as its bits.
+    pub fn stand_ins(self) -> &'static [Self] {
+        match self {
+            Self::Char => &[Self::I8, Self::U8],
+            Self::I8 | Self::U8 => &[Self::Char],
+            Self::U16 => &[Self::F16, Self::Bf16],
+            Self::F16 | Self::Bf16 => &[Self::U16],
+            _ => &[],
+        }
+    }
+
     /// The short name, such as `u32`, `bf16` or `char`.
     pub fn name(self) -> &'static str {
         match self {

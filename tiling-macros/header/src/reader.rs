@@ -8,7 +8,7 @@ use crate::model::{Dialect, Struct};
 use crate::{parse, preprocess, source};
 
 /// Reads headers, with the options that a compiler would be given.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reader {
     pub(crate) include_dirs: Vec<PathBuf>,
     pub(crate) forced_includes: Vec<PathBuf>,
@@ -90,12 +90,18 @@ pub struct Definition {
     pub location: Location,
     /// The layout, or the refusal.
     pub layout: Result<Arc<Struct>, Error>,
+    pub(crate) is_program_class: bool,
 }
 
 impl Header {
     /// The structs of the header itself, without those of its includes, in order.
+    ///
+    /// A `class` that has no layout and has virtual methods, or methods defined elsewhere, is part
+    /// of a program and not data. It is left out here, though [`find`](Self::find) knows it.
     pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
-        self.definitions.iter().filter(|definition| *definition.location.file == *self.path)
+        let own =
+            self.definitions.iter().filter(|definition| *definition.location.file == *self.path);
+        own.filter(|definition| !definition.is_program_class)
     }
 
     /// Every file that was read, the header first.

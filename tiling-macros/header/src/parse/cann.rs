@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
         let record = outcome
             .and(self.decided(end, ended))
             .and_then(|()| body.place(&Attributes::default(), None, self.budget));
-        let ty = self.define(Some(&name.text), Dialect::Macro, at, record);
+        let ty = self.define(Some(&name.text), &body, record, false);
         self.declare(name, Entity::Type(ty, Some(scope)));
     }
 

@@ -71,12 +71,18 @@ impl Parser<'_> {
         if !self.cursor.at_any(AFTER_PARAMETERS) || (shouts && self.cursor.at_any(&[";", "="])) {
             return Err(refusal(name));
         }
-        if specifiers.is_virtual || self.cursor.at_any(&["override", "final"]) {
+        let qualifiers = self.cursor.position;
+        let is_defaulted = self.skip_function_body();
+        let rest = self.cursor.since(qualifiers);
+        let is_virtual = specifiers.is_virtual
+            || rest.iter().take(4).any(|word| word.is("override") || word.is("final"));
+        body.has_outside_code |=
+            is_virtual || (!is_defaulted && rest.last().is_some_and(|end| end.is(";")));
+        if is_virtual {
             return Err(name
                 .location
                 .error("a class with virtual functions holds a hidden pointer"));
         }
-        let is_defaulted = self.skip_function_body();
         if is_special && !is_defaulted && name.branch == self.branch {
             body.pod = Pod::No;
         } else if is_special || is_assignment {

@@ -133,7 +133,9 @@ impl<'a> Parser<'a> {
     /// Moves past the rest of a declaration that began at `start`, by at least one token in all.
     fn skip_declaration(&mut self, start: usize, stop_at: &[&str]) {
         loop {
-            let stops = self.cursor.position > start && self.cursor.at_any(stop_at);
+            let previous = self.cursor.token_at(self.cursor.position.saturating_sub(1));
+            let stops = self.cursor.position > start
+                && (self.cursor.at_any(stop_at) || previous.is(";") || previous.is("}"));
             if stops || self.cursor.at("}") || self.cursor.at_end() {
                 return;
             }

@@ -56,8 +56,10 @@ pub(super) struct Body {
     pub(super) comment: Arc<[u8]>,
     pub(super) is_public: bool,
     pub(super) pod: Pod,
-    dialect: Dialect,
-    location: Location,
+    /// Whether a method is virtual, or declared without its body.
+    pub(super) has_outside_code: bool,
+    pub(super) dialect: Dialect,
+    pub(super) location: Location,
     bases: Vec<Rc<Record>>,
     members: Vec<(Field, Ty, Attributes)>,
 }
@@ -69,6 +71,7 @@ impl Body {
             comment: Arc::default(),
             is_public: true,
             pod: Pod::Yes,
+            has_outside_code: false,
             dialect,
             location: location.clone(),
             bases: Vec::new(),

@@ -8,7 +8,7 @@ use super::placement::{Body, Pod, Record};
 use super::scope::{Entity, ScopeId};
 use super::specifier::{Attributes, Defined, Specifiers};
 use super::types::{Element, Named, Ty};
-use crate::error::{Error, Location, Result};
+use crate::error::{Error, Result};
 use crate::lex::Token;
 use crate::limits::Budget;
 use crate::model::Dialect;
@@ -95,7 +95,8 @@ impl<'a> Parser<'a> {
                 body.place(&attributes, self.packing(start, close)?, self.budget)
             });
         let name = alias.or(tag).filter(|_| !keyword.is("union")).map(|_| &*body.name);
-        let ty = self.define(name, Dialect::Plain, &keyword.location, record);
+        let is_program_class = keyword.is("class") && body.has_outside_code && record.is_err();
+        let ty = self.define(name, &body, record, is_program_class);
         if let Some(tag) = tag {
             self.declare(tag, Entity::Type(ty.clone(), Some(scope)));
         }
@@ -109,20 +110,21 @@ impl<'a> Parser<'a> {
     pub(super) fn define(
         &mut self,
         name: Option<&str>,
-        dialect: Dialect,
-        at: &Location,
+        body: &Body,
         record: Result<Record>,
+        is_program_class: bool,
     ) -> Result<Ty> {
         if let Some(name) = name {
             let qualified_name = [self.scopes.names(self.scope), vec![name]].concat().join("::");
-            self.budget.spend(Budget::tokens_in(qualified_name.len()), at)?;
+            self.budget.spend(Budget::tokens_in(qualified_name.len()), &body.location)?;
             let layout = record.as_ref().map(|record| record.layout.clone()).map_err(Error::clone);
             self.definitions.push(Definition {
                 name: name.into(),
                 qualified_name,
-                dialect,
-                location: at.clone(),
+                dialect: body.dialect,
+                location: body.location.clone(),
                 layout,
+                is_program_class,
             });
         }
         Ok(Element::Record(Rc::new(record?)).into())

@@ -120,3 +120,12 @@ fn a_refusal_hides_no_other_struct_and_names_its_origin() {
         "t.h:2: `A` has no layout: t.h:1: `N` is not declared; include its header or pass -D"
     );
 }
+
+#[test]
+fn the_classes_of_the_program_are_not_listed() {
+    let header = read(
+        "class Host : public Base { void Run() override; }; class Data { X x; int get() {} };",
+    );
+    assert_eq!(header.definitions().map(|d| &*d.name).collect::<Vec<_>>(), ["Data"]);
+    assert!(header.find("Host").unwrap_err().to_string().contains("`Base` is not declared"));
+}

@@ -106,7 +106,7 @@ impl Parser<'_> {
             self.cursor.skip();
         }
         if !words.is_empty() {
-            specifiers.named = Some(fundamental(&mut words, at).into());
+            specifiers.named = Some(fundamental(&words, at).into());
         }
         Ok(specifiers)
     }

@@ -99,9 +99,8 @@ pub(super) const FUNDAMENTAL_WORDS: &[&str] = &[
 ];
 
 /// The type that keywords such as `unsigned long int` make on a 64-bit Linux target.
-pub(super) fn fundamental(words: &mut [&str], at: &Location) -> Result<Ty> {
-    let refusal =
-        at.error(format!("`{:.80}` is not a type that a tiling struct can hold", words.join(" ")));
+pub(super) fn fundamental(written: &[&str], at: &Location) -> Result<Ty> {
+    let mut words = written.to_vec();
     words.sort_unstable();
     let (rest, unsigned) = match &*words {
         [rest @ .., "unsigned"] => (rest, Some(true)),
@@ -119,7 +118,12 @@ pub(super) fn fundamental(words: &mut [&str], at: &Location) -> Result<Ty> {
         (["long"] | ["long", "long"] | ["int", "long"] | ["int", "long", "long"], _) => {
             [Scalar::I64, Scalar::U64]
         }
-        _ => return Err(refusal),
+        _ => {
+            return Err(at.error(format!(
+                "`{:.80}` is not a type that a tiling struct can hold",
+                written.join(" ")
+            )));
+        }
     };
     Ok(if unsigned == Some(true) { positive } else { signed }.into())
 }

@@ -8,11 +8,11 @@ mod data;
 mod enums;
 mod errors;
 mod key;
-mod names;
 mod op;
 mod options;
 
 use proc_macro::TokenStream;
+use tiling_header::names;
 
 use errors::expand;
 

@@ -29,6 +29,7 @@ mod integer;
 mod lex;
 pub mod limits;
 mod model;
+pub mod names;
 mod parse;
 mod preprocess;
 mod reader;

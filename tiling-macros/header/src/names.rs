@@ -1,7 +1,7 @@
 //! The names that Rust items go by outside Rust.
 
 /// `row_num` becomes `rowNum`.
-pub(crate) fn lower_camel_case(name: &str) -> String {
+pub fn lower_camel_case(name: &str) -> String {
     let mut words = name.split('_').filter(|word| !word.is_empty());
     let mut camel = words.next().unwrap_or(name).to_owned();
     for word in words {
@@ -13,7 +13,7 @@ pub(crate) fn lower_camel_case(name: &str) -> String {
 }
 
 /// `PerToken` becomes `per_token`, and `F16WithF32` becomes `f16_with_f32`.
-pub(crate) fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     let mut snake = String::new();
     for (index, letter) in letters.iter().enumerate() {
@@ -40,7 +40,7 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t";
 
 /// Why a header cannot use `name`, if it cannot.
-pub(crate) fn c_name_fault(name: &str) -> Option<&'static str> {
+pub fn c_name_fault(name: &str) -> Option<&'static str> {
     let is_identifier = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if !is_identifier {

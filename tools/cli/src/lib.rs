@@ -1,6 +1,7 @@
 //! The `tiling` command, as a library: one line gives an operator crate its own.
 
 mod arguments;
+mod call;
 mod cases;
 mod commands;
 mod dump;

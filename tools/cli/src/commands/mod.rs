@@ -5,6 +5,7 @@ mod bench;
 mod completions;
 mod decode;
 mod describe;
+mod header;
 mod list;
 mod plan;
 mod socs;
@@ -45,6 +46,7 @@ pub(crate) enum Command {
     Verify(verify::Args),
     Sweep(sweep::Args),
     Decode(decode::Args),
+    Header(header::Args),
     Bench(bench::Args),
     Completions(completions::Args),
 }
@@ -60,6 +62,7 @@ impl Command {
             Self::Verify(args) => verify::run(args, out),
             Self::Sweep(args) => sweep::run(args, out),
             Self::Decode(args) => decode::run(args, out),
+            Self::Header(args) => header::run(args, out),
             Self::Bench(args) => bench::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }

@@ -4,14 +4,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tiling_core::op::{Arity, CoreType, Output, Planned, Setup};
+use tiling_core::op::{Arity, CoreType, Output, Planned};
 use tiling_core::{Call, Format, TensorDesc};
 
-use crate::error::{Error, Outcome, Result};
+use crate::call::CallArgs;
+use crate::error::{Outcome, Result};
 use crate::output::{self, Stdout, Style};
-use crate::platform::PlatformArgs;
 use crate::reply::{self, Answer, Fields, LaunchOptions};
-use crate::{arguments, show};
+use crate::show;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,41 +29,18 @@ inferred, and attrs take their defaults. `tiling describe OP` lists the names.";
 pub(crate) struct Args {
     /// The operator, such as GeluQuant or gelu_quant
     op: String,
-    /// Inputs, outputs and attrs
-    #[arg(value_name = "NAME=VALUE")]
-    arguments: Vec<String>,
-    /// Ask for reproducible results
-    #[arg(long)]
-    deterministic: bool,
-    /// The JSON for the operator's parse step
-    #[arg(long, value_name = "JSON", allow_hyphen_values = true)]
-    compile_info: Option<String>,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
     /// Write the struct's raw bytes to a file; `-` prints them in place of the plan
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    #[command(flatten, next_help_heading = "Platform")]
-    platform: PlatformArgs,
-}
-
-impl Args {
-    fn call(&self) -> Result<Call> {
-        let operator = super::operator(&self.op)?;
-        let Some(platform) = self.platform.resolve()? else {
-            return Err(Error::invalid("give --soc or --ini; `tiling socs` lists the SoCs"));
-        };
-        let mut setup = Setup::new(platform);
-        setup.determinism.enabled = self.deterministic;
-        setup.compile_info = self.compile_info.clone().unwrap_or_default();
-        let mut arguments = self.arguments.iter().map(String::as_str);
-        arguments.try_fold(Call::of(operator, setup), arguments::apply).map_err(Error::invalid)
-    }
+    #[command(flatten)]
+    call: CallArgs,
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let call = args.call()?;
+    let call = args.call.resolve(super::operator(&args.op)?)?;
     let (plan, outputs) = match plan(&call) {
         Err(error) if args.json => {
             reply::write_line(out, &Answer::refusal(&error))?;

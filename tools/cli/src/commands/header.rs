@@ -1,0 +1,109 @@
+//! `tiling header`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use similar::TextDiff;
+use tiling_core::cpp::{self, Source};
+use tiling_core::layout::StructLayout;
+use tiling_core::op::Registry;
+
+use crate::call::CallArgs;
+use crate::error::{Error, Outcome, Result};
+use crate::input;
+use crate::output::{self, Stdout, Style};
+
+const EXAMPLES: &str = "\
+Examples:
+  tiling header GeluQuant -o gelu_quant_tiling.h
+  tiling header GeluQuant --check gelu_quant_tiling.h
+  tiling header HcPre --cann
+  tiling header OnesLike --constexpr kPlan --soc Ascend910B3 x=fp16:4x1024
+
+With --soc, only that SoC's structs and keys are written. The arguments of --constexpr are those
+of `tiling plan`.";
+
+/// After this long, a diff against an unrelated file settles for a longer answer.
+const DIFF_TIME: Duration = Duration::from_secs(1);
+
+/// Write a kernel's header for an operator or a struct, or check a committed one
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("of_a_call")
+    .args(["arguments", "deterministic", "compile_info"]).multiple(true).requires("constexpr"))]
+pub(crate) struct Args {
+    /// An operator, or a struct that one uses
+    #[arg(value_name = "OP|STRUCT")]
+    name: String,
+    /// Declare and register the structs with CANN's macros, for a kernel that stays unchanged
+    #[arg(long, conflicts_with_all = ["constexpr", "of_a_call"])]
+    cann: bool,
+    /// Write one call's plan as a constexpr value of this name
+    #[arg(long, value_name = "NAME")]
+    constexpr: Option<String>,
+    /// Write to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write nothing; show a diff and fail if this file is stale
+    #[arg(long, value_name = "FILE", conflicts_with = "output")]
+    check: Option<PathBuf>,
+    #[command(flatten)]
+    call: CallArgs,
+}
+
+pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
+    let text = match &args.constexpr {
+        Some(name) => {
+            let plan = args.call.resolve(super::operator(&args.name)?)?.plan()?;
+            cpp::constant(&plan, name).map_err(Error::invalid)?
+        }
+        None if args.cann => cpp::registration(source(&args)?)?,
+        None => cpp::header(source(&args)?)?,
+    };
+    match (&args.check, &args.output) {
+        (Some(path), _) => return check(path, &text, out),
+        (_, Some(path)) => output::write_file(path, text.as_bytes())?,
+        _ => out.write_all(text.as_bytes())?,
+    }
+    Ok(Outcome::Success)
+}
+
+fn source(args: &Args) -> Result<Source> {
+    let platform = args.call.platform.resolve()?;
+    match (super::operator(&args.name), platform) {
+        (Ok(operator), Some(platform)) => Ok(Source::on(operator, &platform)?),
+        (Ok(operator), None) => Ok(operator.into()),
+        (Err(unknown), _) => Ok(find_struct(&args.name)?.ok_or(unknown)?.into()),
+    }
+}
+
+fn find_struct(name: &str) -> Result<Option<&'static StructLayout>> {
+    let operators = Registry::linked().map_err(Error::mistyped)?.operators().iter();
+    let mut users = operators.filter_map(|it| Some((it.name(), it.find_struct(name)?)));
+    let Some((first, layout)) = users.next() else { return Ok(None) };
+    match users.find(|(_, other)| *other != layout) {
+        None => Ok(Some(layout)),
+        Some((second, _)) => Err(Error::invalid(format_args!(
+            "{first} and {second} each have their own `{name}`; name the operator instead"
+        ))),
+    }
+}
+
+fn check(path: &Path, fresh: &str, out: &mut Stdout) -> Result<Outcome> {
+    // Git may check a file out with CRLF, and an editor may add or drop the last line end.
+    let committed = input::read_text(path)?.replace("\r\n", "\n");
+    if committed.trim_end() == fresh.trim_end() {
+        return Ok(Outcome::Success);
+    }
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(committed.as_str(), fresh);
+    let name = path.display().to_string();
+    for line in diff.unified_diff().header(&name, "generated").to_string().lines() {
+        match line.chars().next() {
+            Some('-') => writeln!(out, "{}", out.paint().apply(Style::Bad, line))?,
+            Some('+') => writeln!(out, "{}", out.paint().apply(Style::Good, line))?,
+            _ => writeln!(out, "{line}")?,
+        }
+    }
+    Err(Error::Refused(format!("{name} is stale; run this again with -o in place of --check")))
+}

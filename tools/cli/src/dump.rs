@@ -1,7 +1,7 @@
-//! Tiling data as text: hex digits, or the dump in a line of CANN's log.
+//! Tiling data as text: hex digits, or the dump in a line of a log.
 
-/// What precedes the bytes in a log line.
-const LOG_MARK: &str = "TilingData:";
+/// What precedes the bytes in a line of CANN's log, and of the trace of `tiling_core::runtime`.
+const LOG_MARKS: [&str; 2] = ["TilingData:", " bytes: 0x"];
 
 /// The bytes of one plan, with what their log line says of it.
 pub(crate) struct Dump {
@@ -17,16 +17,16 @@ impl Dump {
 
     /// Each dump of a log, or else the whole text as hex.
     pub(crate) fn find_all(text: &str) -> Result<Vec<Self>, String> {
-        if !text.contains(LOG_MARK) {
-            return Ok(vec![Self::of(unhex(text)?)]);
-        }
-        Ok(text.lines().filter_map(Self::from_log_line).collect())
+        let logged: Vec<Self> = text.lines().filter_map(Self::from_log_line).collect();
+        Ok(if logged.is_empty() { vec![Self::of(unhex(text)?)] } else { logged })
     }
 
     fn from_log_line(line: &str) -> Option<Self> {
-        let (head, tail) = line.rsplit_once(LOG_MARK)?;
+        let mark = LOG_MARKS.iter().find_map(|mark| line.rfind(mark))?;
+        let (head, tail) = (&line[..mark], line[mark..].split_once(':')?.1);
+        let head = head.to_ascii_lowercase().replace('_', " ").replace(" is ", " ");
         let number = |label: &str| {
-            let rest = head.split_once(label)?.1.trim_start();
+            let rest = head.rsplit_once(label)?.1.trim_start();
             rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
         };
         // The logger may cut a long line anywhere, or add words after the dump.
@@ -35,7 +35,7 @@ impl Dump {
             u8::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 2)
         };
         let bytes = tail.split_whitespace().map_while(byte).collect();
-        Some(Self { tiling_key: number("Tiling key is"), block_dim: number("block_dim is"), bytes })
+        Some(Self { tiling_key: number("tiling key"), block_dim: number("block dim"), bytes })
     }
 }
 

@@ -107,8 +107,7 @@ fn read(
         return Ok(());
     }
     let first = lines.current().trim_ascii();
-    if named("json") || first == b"{" || first.starts_with(b"[") && !named("jsonl") && !named("csv")
-    {
+    if named("json") || first == b"{" || first.starts_with(b"[") && !named("csv") {
         return stream::document(path, &lines.into_text()?, context, |case| visit(case, out));
     }
     if !first.starts_with(b"{") && !named("jsonl") {

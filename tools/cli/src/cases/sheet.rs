@@ -27,6 +27,18 @@ impl Row<'_> {
         index.and_then(|index| self.cells.get(index)).unwrap_or("").trim()
     }
 
+    /// Refuses the slips with quotes that would shift cells, or swallow the rows that follow.
+    fn check(&self, source: &str) -> Result<(), String> {
+        let (cells, columns) = (self.cells.len(), self.header.len());
+        if source.matches('"').count() % 2 == 1 && source.trim().contains(['\n', '\r']) {
+            Err("a quote is not closed".to_owned())
+        } else if self.cells.iter().skip(columns).any(is_filled) {
+            Err(format!("has {cells} cells for {columns} columns; quote a cell with commas"))
+        } else {
+            Ok(())
+        }
+    }
+
     pub(super) fn literal(&self, column: &str) -> Result<Literal, String> {
         Literal::parse(self.text(column)).map_err(|cause| format!("{column}: {cause}"))
     }
@@ -41,56 +53,62 @@ pub(super) fn read(
     let fault = |offset: u64, cause: &dyn Display| {
         Error::in_file(path, format_args!("line {}: {cause}", line_at(text, offset as usize)))
     };
-    let found = DELIMITERS.into_iter().find_map(|delimiter| after_header(text, delimiter));
-    let Some((header, mut reader)) = found else {
+    let has_header = |&delimiter: &u8| {
+        let rows = reader(text, delimiter).into_records().take(MAX_TITLE_ROWS);
+        rows.map_while(Result::ok).any(|cells| as_header(&cells).is_some())
+    };
+    let Some(delimiter) = DELIMITERS.into_iter().find(has_header) else {
         let cause = "expected a JSON case, or a csv header with `op_name` and `input_shapes`";
         return Err(fault(0, &cause));
     };
-    if !header.iter().any(|name| name == "op_name") {
-        let note = "holds API calls, not kernel cases, and is skipped";
-        return Ok(writeln!(io::stderr(), "note: {} {note}", path.display())?);
-    }
-    ttk::check_header(&header).map_err(|cause| Error::in_file(path, cause))?;
 
-    let (mut cells, mut position) = (StringRecord::new(), 0);
+    let (mut reader, mut cells) = (reader(text, delimiter), StringRecord::new());
+    let (mut header, mut position) = (None, 0);
     loop {
         let start = reader.position().byte();
         if !reader.read_record(&mut cells).map_err(|error| fault(start, &error))? {
             return Ok(());
         }
-        let raw = text[start as usize..reader.position().byte() as usize].trim();
-        let row = Row { header: &header, cells: &cells };
-        let filled = |cell: &str| !cell.trim().is_empty();
-        if raw.matches('"').count() % 2 == 1 && raw.contains(['\n', '\r']) {
-            return Err(fault(start, &"a quote is not closed"));
-        } else if cells.iter().skip(header.len()).any(filled) {
-            let (cells, columns) = (cells.len(), header.len());
-            let cause =
-                format!("has {cells} cells for {columns} columns; quote a cell with commas");
-            return Err(fault(start, &cause));
-        } else if !cells.iter().any(filled) || row.text("op_name").eq_ignore_ascii_case("op_name") {
-            // An empty row, or the header again where two files were joined.
-            continue;
-        }
-        position += 1;
-        match ttk::case(&row, position, context) {
-            Ok(Some(case)) => visit(case)?,
-            Ok(None) => {}
-            Err(cause) => return Err(fault(start, &cause)),
+        // Files that were joined have several headers.
+        if let Some(names) = as_header(&cells) {
+            header = of_kernels(names, path).map_err(|cause| fault(start, &cause))?;
+        } else if let Some(header) = &header
+            && cells.iter().any(is_filled)
+        {
+            position += 1;
+            let row = Row { header, cells: &cells };
+            let source = &text[start as usize..reader.position().byte() as usize];
+            let case = row.check(source).and_then(|()| ttk::case(&row, position, context));
+            case.map_err(|cause| fault(start, &cause))?.map(&mut visit).transpose()?;
         }
     }
 }
 
-/// The header's names and a reader of the rows below it, if this delimiter shows a header.
-fn after_header(text: &str, delimiter: u8) -> Option<(Vec<String>, csv::Reader<&[u8]>)> {
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true);
-    let mut reader = builder.from_reader(text.as_bytes());
+    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+fn is_filled(cell: &str) -> bool {
+    !cell.trim().is_empty()
+}
+
+/// The names of the columns, if this row is a header.
+fn as_header(cells: &StringRecord) -> Option<Vec<String>> {
     let name = |cell: &str| cell.trim().to_ascii_lowercase().replace([' ', '-'], "_");
-    let header = (reader.records().take(MAX_TITLE_ROWS).map_while(Result::ok))
-        .map(|cells| cells.iter().map(name).collect::<Vec<_>>())
-        .find(|names| names.iter().any(|name| name == "op_name" || name == "api_name"))?;
-    Some((header, reader))
+    let names: Vec<String> = cells.iter().map(name).collect();
+    names.iter().any(|name| name == "op_name" || name == "api_name").then_some(names)
+}
+
+/// The header, unless the rows below it are API calls.
+fn of_kernels(header: Vec<String>, path: &Path) -> Result<Option<Vec<String>>, String> {
+    if header.iter().any(|name| name == "op_name") {
+        return ttk::check_header(&header).map(|()| Some(header));
+    }
+    // A note that cannot be written is no reason to stop.
+    let _ =
+        writeln!(io::stderr(), "note: {}: skipped API calls, which name no kernel", path.display());
+    Ok(None)
 }
 
 /// The line of the first text from `offset` on. The csv reader's own count is off after CRLF.

@@ -20,7 +20,11 @@ pub(super) fn line(
         return Err(lines.fault("expected a case, which is a JSON object"));
     }
     let case: JsonCase<'_> = serde_json::from_str(&text).map_err(|error| {
-        let hint = if error.is_eof() { "; a case is one line, except in a .json file" } else { "" };
+        let hint = match error.is_eof() {
+            true => "; a case is one line, except in a .json file",
+            false if text.contains("}\r{") => "; lines must end in LF or CRLF, not in CR",
+            false => "",
+        };
         lines.fault(format_args!("{}{hint}", cause(&error)))
     })?;
     visit(case.resolve(position, context))

@@ -155,6 +155,10 @@ fn item(cell: &Literal, index: usize) -> Option<&Literal> {
 
 /// For each input or output, the shapes of its tensors.
 fn slots(cell: &Literal) -> Result<Vec<Vec<Vec<i64>>>, String> {
+    if cell.text() == Some("ELEWISE") {
+        // TTK's word for outputs that follow from the inputs. The operator infers them.
+        return Ok(Vec::new());
+    }
     let items = cell.items();
     if !items.is_empty() && items.iter().all(|item| item.text().is_some()) {
         // One shape that has lost its outer brackets.

@@ -46,7 +46,6 @@ pub(crate) fn expand(
     let field = repr.map(|repr| {
         quote! {
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             unsafe impl #core::layout::Field for #ident {
                 const TYPE: #core::layout::Type = __tiling::enum_type(
                     <::core::primitive::#repr as #core::layout::Field>::TYPE,

@@ -34,7 +34,6 @@ impl Struct {
             );
 
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             unsafe impl __Field for #ident {
                 const TYPE: #core::layout::Type = #core::layout::Type::Struct(__LAYOUT);
             }
@@ -43,7 +42,6 @@ impl Struct {
             unsafe impl __tiling::Zeroable for #ident {}
 
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             impl #core::TilingData for #ident {
                 type Bytes = [__tiling::u8; ::core::mem::size_of::<#ident>()];
             }

@@ -15,6 +15,14 @@ pub(super) fn optional(value: Option<TokenStream>) -> TokenStream {
     }
 }
 
+/// A list attr is a slice, but is written as an array.
+fn attr_value(value: &Expr) -> TokenStream {
+    match value {
+        Expr::Array(_) | Expr::Repeat(_) => quote!(&#value[..]),
+        other => quote!(#other),
+    }
+}
+
 impl Declaration {
     /// `static __SIGNATURE`. Its address tells the registry that two strategies share it.
     pub(super) fn signature(&self) -> TokenStream {
@@ -68,21 +76,25 @@ impl Declaration {
     fn attr(&self, param: &Param, rules: &AttrRules) -> TokenStream {
         let (core, name, Param { ty, doc, .. }) = (&self.core, param.name(), param);
         let default = optional(rules.default.as_ref().map(|default| {
-            let borrow = matches!(default, Expr::Array(_)).then(|| quote!(&));
-            quote!(<#ty as __tiling::Attr>::into_value(#borrow #default))
+            let default = attr_value(default);
+            quote!(<#ty as __tiling::Attr>::into_value(#default))
         }));
+        let list = |values: &Expr| match values {
+            Expr::Array(array) => {
+                let values = array.elems.iter().map(attr_value);
+                quote!(__tiling::declare::values::<#ty>([#(#values),*]))
+            }
+            other => quote!(__tiling::declare::values::<#ty>(#other)),
+        };
         let domain = match (&rules.one_of, &rules.range) {
-            (Some(values), _) => quote!(OneOf(__tiling::declare::values::<#ty>(#values))),
-            _ => quote!(Any),
+            (_, Some(range)) => quote!(__tiling::declare::range::<#ty>(#range)),
+            (Some(values), _) => {
+                let values = list(values);
+                quote!(#core::op::AttrDomain::OneOf(#values))
+            }
+            _ => quote!(#core::op::AttrDomain::Any),
         };
-        let domain = match &rules.range {
-            Some(range) => quote!(__tiling::declare::range::<#ty>(#range)),
-            None => quote!(#core::op::AttrDomain::#domain),
-        };
-        let examples = match &rules.examples {
-            Some(values) => quote!(__tiling::declare::values::<#ty>(#values)),
-            None => quote!(__tiling::Vec::new()),
-        };
+        let examples = rules.examples.as_ref().map_or(quote!(__tiling::Vec::new()), list);
         quote!(__tiling::declare::attr::<#ty>(#name, #doc, || #default, || #domain, || #examples))
     }
 }

@@ -62,6 +62,7 @@ pub(crate) fn expand_args(
         let doc = options::doc(&field.attrs);
         params.push(Param::parse(field.ident.clone()?, &field.ty, doc, &mut field.attrs, errors));
     }
+    param::refuse_namesakes(&params, errors);
     if !matches!(Vec::from_iter(&item.generics.params)[..], [GenericParam::Lifetime(_)]) {
         errors.at(
             &item.ident,
@@ -93,6 +94,7 @@ pub(crate) fn expand_args(
 
             type Bound<'__call> = #ident<'__call>;
 
+            #[allow(non_snake_case)]
             fn prepare(
                 __preparation: &mut __tiling::Preparation<'_>,
                 __strategy: impl ::core::ops::Fn(&Self::Bound<'_>, &mut __tiling::Frame<'_>) -> #core::Result<()>

@@ -1,5 +1,7 @@
 //! One parameter of an operator, with its attribute.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -133,6 +135,15 @@ impl AttrRules {
             errors.at(range, "give `one_of` or `range`, not both");
         }
         rules
+    }
+}
+
+/// `x` and `_x` differ in Rust, but not to a caller.
+pub(super) fn refuse_namesakes(params: &[Param], errors: &mut Errors) {
+    let mut names = HashSet::new();
+    let named = params.iter().filter(|it| !matches!(it.role, Role::CompileInfo | Role::Context));
+    for param in named.filter(|param| !names.insert(param.name())) {
+        errors.at(&param.ident, format_args!("two arguments have the name `{}`", param.name()));
     }
 }
 

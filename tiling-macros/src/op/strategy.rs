@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, ExprArray, FnArg, GenericParam, Item, ItemFn, Pat, ReturnType, Type};
 
 use super::declare::optional;
-use super::param::{Param, elide_lifetimes};
+use super::param::{Param, elide_lifetimes, refuse_namesakes};
 use super::{Declaration, operator_and_options};
 use crate::errors::Errors;
 use crate::options;
@@ -48,7 +48,7 @@ pub(crate) fn expand(
 
     let function = &item.sig.ident;
     let (name, doc) = (operator.unraw().to_string(), options::doc(&item.attrs));
-    let emit = |arguments| quote!(<__Outcome as __tiling::Outcome>::emit(#function(#arguments), __frame, __narrow));
+    let emit = |arguments| quote!(<__Outcome as __tiling::Outcome>::emit(__function(#arguments), __frame, __narrow));
     let (definitions, signature, prepare) = match shared {
         Some(args) => {
             let emit = emit(quote!(__args));
@@ -57,7 +57,7 @@ pub(crate) fn expand(
             (
                 same,
                 signature,
-                quote!(<#args as __tiling::Args>::prepare(__preparation, #[inline(always)] |__args, __frame| #emit)),
+                quote!(<#args as __tiling::Args>::prepare(__preparation, #[inline(always)] move |__args, __frame| #emit)),
             )
         }
         None => {
@@ -98,7 +98,11 @@ pub(crate) fn expand(
             ::core::matches!(__key, #keys)
         }
 
+        // Lints on the parameters' names are the function's to raise or allow.
+        #[allow(non_snake_case)]
         fn __prepare(__preparation: &mut __tiling::Preparation<'_>) -> #core::Result<__tiling::Run> {
+            // A parameter may have the function's name.
+            let __function = #function;
             #prepare
         }
 
@@ -155,7 +159,9 @@ fn parse_params(item: &mut ItemFn, errors: &mut Errors) -> Option<Vec<Param>> {
             name.and(Some(param))
         })
         .collect();
-    params.into_iter().collect()
+    let params: Vec<Param> = params.into_iter().collect::<Option<_>>()?;
+    refuse_namesakes(&params, errors);
+    Some(params)
 }
 
 fn return_type(item: &ItemFn, errors: &mut Errors) -> Option<Type> {

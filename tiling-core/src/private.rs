@@ -16,6 +16,10 @@ pub mod check {
     pub use crate::layout::check::*;
 }
 
+pub mod matches {
+    pub use crate::layout::matches::*;
+}
+
 // The metadata types are `#[non_exhaustive]`, so other crates build them through these.
 
 pub const fn struct_layout(

@@ -22,6 +22,7 @@
 pub(crate) mod check;
 mod data;
 mod field;
+pub(crate) mod matches;
 pub(crate) mod message;
 mod store;
 mod value;

@@ -107,7 +107,8 @@ impl Struct {
 
     /// One constant for each check, so that all failures are reported, each at its own token.
     fn checks(&self) -> TokenStream {
-        let mut checks = TokenStream::new();
+        let mut checks =
+            self.matches.as_ref().map(|header| header.expand(self)).unwrap_or_default();
         let mut check = |span: Span, call: TokenStream| {
             checks.extend(quote_spanned! {span=>
                 const _: () = __tiling::report(__tiling::check::#call);

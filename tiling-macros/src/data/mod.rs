@@ -1,6 +1,7 @@
 //! `#[tiling_data]`.
 
 mod expand;
+mod matches;
 mod parse;
 mod types;
 
@@ -19,6 +20,7 @@ struct Struct {
     size: Option<Expr>,
     max_size: Option<Expr>,
     dense: bool,
+    matches: Option<matches::Matches>,
     fields: Vec<Field>,
     /// The types of refused fields. With one of those, offsets mean nothing.
     refused: Vec<Type>,

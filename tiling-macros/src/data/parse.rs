@@ -7,6 +7,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Fields, ItemStruct, LitStr, Meta, parse_quote};
 
+use super::matches::Matches;
 use super::{Field, Struct, types};
 use crate::errors::Errors;
 use crate::names;
@@ -29,6 +30,7 @@ pub(super) fn parse(
         ident: item.ident.clone(),
         doc: options::doc(&item.attrs),
         plain_c,
+        matches: None,
         fields: Vec::new(),
         refused: Vec::new(),
         derived: ["Clone", "Copy", "Debug", "Default"]
@@ -36,6 +38,7 @@ pub(super) fn parse(
             .filter(|name| options::derives(&item.attrs, name))
             .collect(),
     };
+    model.matches = Matches::parse(&mut options, &model.c_name, errors);
     options.finish(errors);
     replace_repr(item, plain_c, errors);
     parse_fields(&mut item.fields, &mut model, errors);

@@ -143,6 +143,13 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// The scalar with this [short name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        use Scalar::*;
+        let all = [Bool, Char, I8, U8, I16, U16, I32, U32, I64, U64, F16, Bf16, F32, F64];
+        all.into_iter().find(|scalar| scalar.name() == name)
+    }
+
     /// The size in bytes.
     pub fn size(self) -> u64 {
         match self {

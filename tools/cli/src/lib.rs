@@ -6,6 +6,7 @@ mod cases;
 mod commands;
 mod dump;
 mod error;
+mod headers;
 mod input;
 mod literal;
 mod output;

@@ -5,7 +5,10 @@ mod bench;
 mod completions;
 mod decode;
 mod describe;
+mod diff;
 mod header;
+mod import;
+mod layout;
 mod list;
 mod plan;
 mod socs;
@@ -48,6 +51,9 @@ pub(crate) enum Command {
     Decode(decode::Args),
     Header(header::Args),
     Bench(bench::Args),
+    Import(import::Args),
+    Layout(layout::Args),
+    Diff(diff::Args),
     Completions(completions::Args),
 }
 
@@ -64,6 +70,9 @@ impl Command {
             Self::Decode(args) => decode::run(args, out),
             Self::Header(args) => header::run(args, out),
             Self::Bench(args) => bench::run(args, out),
+            Self::Import(args) => import::run(args, out),
+            Self::Layout(args) => layout::run(args, out),
+            Self::Diff(args) => diff::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }
     }

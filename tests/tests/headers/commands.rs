@@ -1,0 +1,140 @@
+//! What `import`, `layout` and `diff` print, and how they exit.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::{Run, tiling};
+
+fn run(files: &[(&str, &[u8])], command: &str) -> Run {
+    let dir = TempDir::new().unwrap();
+    for (name, contents) in files {
+        let path = dir.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    tiling(dir.path(), &command.split(' ').collect::<Vec<_>>())
+}
+
+#[test]
+fn the_manual_shows_what_they_print() {
+    let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headers");
+    let manual = include_str!("../../../docs/checking-headers.md");
+    let sessions =
+        manual.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let examples: Vec<_> =
+        sessions.flat_map(|session| session.split("$ tiling ").skip(1)).collect();
+    assert_eq!(examples.len(), 4);
+    for (command, output) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
+        assert_eq!(tiling(&here, &command.split(' ').collect::<Vec<_>>()).stdout, output);
+    }
+    assert!(manual.contains(include_str!("scale.h")));
+}
+
+#[test]
+fn a_refused_struct_leaves_the_others_and_status_1() {
+    let files = [("a.h", &b"struct Good { int a; };\nstruct Bad { int a[N]; };"[..])];
+    for command in ["import a.h", "layout a.h", "layout a.h --json"] {
+        let Run { status, stdout, stderr } = run(&files, command);
+        assert!(status == 1 && stdout.contains("Good") && !stdout.contains("Bad"), "{stdout}");
+        assert!(
+            stderr.starts_with("error: cannot read `Bad`: a.h:2: `N` is not declared"),
+            "{stderr}"
+        );
+        assert!(run(&files, &format!("{command} -DN=2")).success().contains("Bad"));
+        assert_eq!(run(&files, &format!("{command} --struct Bad")).status, 2);
+    }
+}
+
+#[test]
+fn import_refuses_what_rust_cannot_express() {
+    for (header, cause) in [
+        ("#pragma pack(1)\nstruct S { char a; int b; };", "a.h:2: `b` is packed to offset 1"),
+        ("#pragma pack(1)\nstruct S { int a; char b; };", "a.h:2: it is packed to 5 bytes"),
+        ("struct E {};\nstruct S { E e; };", "a.h:2: it holds `E`, which cannot be imported"),
+        ("struct S { int restrict; };", "`restrict` is reserved"),
+        ("struct S { int bPH; alignas(16) int b; };", "needs the name `bPH`"),
+        (
+            "BEGIN_TILING_DATA_DEF(S) TILING_DATA_FIELD_DEF_ARR(int, 0, a) END_TILING_DATA_DEF",
+            "`a` has no bytes",
+        ),
+    ] {
+        let Run { status, stdout, stderr } = run(&[("a.h", header.as_bytes())], "import a.h");
+        assert!(status == 2 && stdout.is_empty() && stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
+fn import_decodes_gbk_and_follows_includes() {
+    let files = [
+        ("a.h", &b"#include <b.h>\nstruct A { B b; // \xD0\xD0\xCA\xFD\n};"[..]),
+        ("inc/b.h", b"struct B { int n; }; struct Unused { int n; };"),
+    ];
+    let rust = run(&files, "import a.h -I inc").success();
+    assert!(
+        rust.contains("/// 行数\n") && rust.contains("pub struct B") && !rust.contains("Unused"),
+        "{rust}"
+    );
+}
+
+#[test]
+fn diff_exits_0_1_or_2() {
+    let files = [
+        ("a.h", &b"struct S { int a; }; struct T { int t; };"[..]),
+        ("same.h", b"struct S { int32_t a; }; struct U { int t; };"),
+        ("other.h", b"struct S { float a; };"),
+        ("unread.h", b"struct S { X a; }; struct T { int t; };"),
+        ("unrelated.h", b"struct V { int a; };"),
+    ];
+    for (command, status, text) in [
+        ("diff a.h same.h", 0, "only in a.h: T\nonly in same.h: U\n1 agree, 0 differ\n"),
+        ("diff a.h same.h --struct T=U", 0, "1 agree"),
+        ("diff a.h other.h", 1, "a: type i32 vs f32"),
+        ("diff other.h unrelated.h", 1, "a: type f32 vs i32"),
+        ("diff a.h unread.h", 2, "1 agree, 0 differ, 1 not read"),
+        ("diff a.h unrelated.h", 2, "no struct of the same name"),
+        ("diff a.h same.h --struct T", 2, "same.h: no struct `T`"),
+        ("diff a.h gone.h", 2, "gone.h: cannot read"),
+        ("diff a.h same.h -I gone", 2, "no such directory"),
+    ] {
+        let run = run(&files, command);
+        assert!(
+            run.status == status && (run.stdout.clone() + &run.stderr).contains(text),
+            "{command}: {run:?}"
+        );
+    }
+}
+
+#[test]
+fn diff_pairs_the_structs_of_two_trees_by_name_and_nearness() {
+    let files = [
+        ("host/add/tiling.h", &b"struct Data { int a; }; struct Info { int i; };"[..]),
+        ("host/mul/tiling.h", b"struct Data { long m; };"),
+        ("tests/add/ut/copy.hpp", b"struct Data { int a; };"),
+        ("tests/mul/ut/COPY.H", b"struct Data { double m; };"),
+        ("tests/mul/notes.txt", b"struct Data { char c; };"),
+    ];
+    let Run { status, stdout, .. } = run(&files, "diff host tests");
+    let expected = "\
+Data (host/mul/tiling.h:1) vs Data (tests/mul/ut/COPY.H:1)
+  m: type i64 vs f64 (line 1 vs line 1)
+only in host: 1 struct
+1 agree, 1 differ
+";
+    assert_eq!((status, &*stdout), (1, expected));
+}
+
+#[test]
+fn a_registered_operator_or_struct_stands_for_a_header() {
+    let files = [("scale.h", &include_bytes!("scale.h")[..]), ("copy.h", include_bytes!("copy.h"))];
+    for name in ["ScaleRows", "scale_rows", "Scale"] {
+        let json = |source| run(&files, &format!("layout {source} --json")).success();
+        assert_eq!(json(name), json("scale.h"));
+        assert_eq!(run(&files, &format!("diff scale.h {name}")).success(), "1 agree, 0 differ\n");
+        let Run { status, stdout, .. } = run(&files, &format!("diff {name} copy.h"));
+        assert!(status == 1 && stdout.contains("shape: offset 8 vs 4 (line 4)"), "{stdout}");
+    }
+    let Run { status, stderr, .. } = run(&files, "layout ScaleRow");
+    assert!(status == 2 && stderr.contains("did you mean `ScaleRows`"), "{stderr}");
+}

@@ -1,0 +1,5 @@
+constexpr int RANK = 2;
+
+BEGIN_TILING_DATA_DEF(Tile)
+    TILING_DATA_FIELD_DEF(uint32_t, rows);
+END_TILING_DATA_DEF

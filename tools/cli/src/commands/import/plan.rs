@@ -1,0 +1,183 @@
+//! Chooses, for each struct of a header, the Rust layout that puts every field where C++ has it.
+
+use std::collections::{HashMap, HashSet};
+
+use tiling_header::names::c_name_fault;
+use tiling_header::{Dialect, Field, Location, Struct, Type};
+
+/// What CANN's layout aligns every struct to.
+const CANN_ALIGN: u64 = 8;
+
+/// A struct as `#[tiling_data]` will see it.
+pub(super) struct Planned<'a> {
+    pub(super) layout: &'a Struct,
+    pub(super) plain_c: bool,
+    /// The data fields, and byte arrays for the gaps that the layout would not leave by itself.
+    pub(super) fields: Vec<Field>,
+    /// The alignment in Rust, and that of the widest scalar inside, which is C's.
+    rust_align: u64,
+    c_align: u64,
+}
+
+/// Tells structs apart. A library struct is one definition with two layouts.
+pub(super) type Id<'a> = (&'a str, Option<&'a Location>, Dialect, u64);
+
+pub(super) fn id(layout: &Struct) -> Id<'_> {
+    (&layout.name, layout.location.as_ref(), layout.dialect, layout.size)
+}
+
+fn nested(field: &Field) -> Option<&Struct> {
+    match &field.ty {
+        Type::Struct(nested) => Some(nested),
+        Type::Scalar(_) => None,
+    }
+}
+
+/// Plans the roots and what they nest, each once and before its users. Each refusal is a message.
+pub(super) fn plan<'a>(roots: &[&'a Struct]) -> Vec<Result<Planned<'a>, String>> {
+    let (mut order, mut seen) = (Vec::new(), HashSet::new());
+    roots.iter().for_each(|root| visit(root, &mut seen, &mut order));
+    let cann = choose_cann(&order);
+
+    let mut aligns = HashMap::new();
+    let planned = order.into_iter().map(|layout| {
+        let planned = arrange(layout, !cann.contains(&id(layout)), &aligns)?;
+        aligns.insert(id(layout), [planned.rust_align, planned.c_align]);
+        Ok(planned)
+    });
+    planned.collect()
+}
+
+fn visit<'a>(layout: &'a Struct, seen: &mut HashSet<Id<'a>>, order: &mut Vec<&'a Struct>) {
+    if seen.insert(id(layout)) {
+        layout.fields.iter().filter_map(nested).for_each(|inner| visit(inner, seen, order));
+        order.push(layout);
+    }
+}
+
+/// The structs that get CANN's layout: those of the macro dialect, and plain ones that spell its
+/// gaps out, as generated headers do. It aligns a struct to 8, so users are settled first.
+fn choose_cann<'a>(order: &[&'a Struct]) -> HashSet<Id<'a>> {
+    let mut c_aligns = HashMap::new();
+    let mut needs_cann = HashSet::new();
+    for &layout in order {
+        let align =
+            |field: &Field| nested(field).map_or(field.ty.size(), |inner| c_aligns[&id(inner)]);
+        let widest = layout.fields.iter().map(align).max().unwrap_or(1);
+        if layout.dialect == Dialect::Macro || !follows_rule(layout, align, widest) {
+            needs_cann.insert(id(layout));
+        }
+        c_aligns.insert(id(layout), widest);
+    }
+
+    let (mut chosen, mut misaligned) = (HashSet::new(), HashSet::new());
+    for &layout in order.iter().rev() {
+        let align = |field: &Field| nested(field).map_or(field.ty.size(), |_| CANN_ALIGN);
+        let may_align = layout.size.is_multiple_of(CANN_ALIGN) && !misaligned.contains(&id(layout));
+        let is_cann = may_align
+            && needs_cann.contains(&id(layout))
+            && follows_rule(layout, align, CANN_ALIGN)
+            && layout
+                .fields
+                .iter()
+                .filter_map(nested)
+                .all(|inner| inner.size.is_multiple_of(CANN_ALIGN));
+        for (field, inner) in layout.fields.iter().filter_map(|field| Some((field, nested(field)?)))
+        {
+            if !may_align || !field.offset.is_multiple_of(CANN_ALIGN) {
+                misaligned.insert(id(inner));
+            }
+            needs_cann.extend(is_cann.then(|| id(inner)));
+        }
+        chosen.extend(is_cann.then(|| id(layout)));
+    }
+    chosen
+}
+
+/// Whether these alignments alone account for every gap.
+fn follows_rule(layout: &Struct, align: impl Fn(&Field) -> u64, struct_align: u64) -> bool {
+    let end = layout.fields.iter().try_fold(0_u64, |end, field| {
+        (end.next_multiple_of(align(field)) == field.offset).then(|| field.offset + field.size())
+    });
+    end.is_some_and(|end| end.next_multiple_of(struct_align) == layout.size)
+}
+
+fn arrange<'a>(
+    layout: &'a Struct,
+    plain_c: bool,
+    aligns: &HashMap<Id<'a>, [u64; 2]>,
+) -> Result<Planned<'a>, String> {
+    let refuse = |at: &Option<Location>, cause: String| {
+        let at = at.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
+        Err(format!("cannot import `{}`: {at}{cause}", layout.name))
+    };
+    if let Some(fault) = c_name_fault(&layout.name) {
+        return refuse(&layout.location, format!("its name {fault}"));
+    }
+    let rust_align = if plain_c { 1 } else { CANN_ALIGN };
+    let mut planned = Planned { layout, plain_c, fields: Vec::new(), rust_align, c_align: 1 };
+    for field in layout.data_fields() {
+        let Field { name, offset, location, .. } = field;
+        let [rust_align, c_align] = match nested(field).map(|inner| aligns.get(&id(inner))) {
+            None => [field.ty.size(); 2],
+            Some(Some(aligns)) => *aligns,
+            Some(None) => {
+                return refuse(
+                    location,
+                    format!("it holds `{}`, which cannot be imported", field.ty),
+                );
+            }
+        };
+        if let Some(fault) = c_name_fault(name) {
+            return refuse(location, format!("`{name}` {fault}"));
+        } else if field.size() == 0 {
+            return refuse(
+                location,
+                format!("`{name}` has no bytes, which `#[tiling_data]` does not allow"),
+            );
+        } else if !offset.is_multiple_of(rust_align) {
+            return refuse(
+                location,
+                format!(
+                    "`{name}` is packed to offset {offset}, and Rust aligns it to {rust_align}"
+                ),
+            );
+        }
+        planned.pad(*offset, if plain_c { c_align } else { rust_align }, name);
+        planned.fields.push(field.clone());
+        planned.rust_align = planned.rust_align.max(rust_align);
+        planned.c_align = planned.c_align.max(c_align);
+    }
+    let (size, align) = (layout.size, planned.rust_align);
+    if planned.fields.is_empty() {
+        return refuse(&layout.location, "it has no fields, and `#[tiling_data]` needs one".into());
+    } else if !size.is_multiple_of(align) {
+        return refuse(
+            &layout.location,
+            format!("it is packed to {size} bytes, and Rust rounds that to a multiple of {align}"),
+        );
+    }
+    planned.pad(size, if plain_c { planned.c_align } else { align }, &layout.name);
+
+    let mut names = HashSet::new();
+    match planned.fields.iter().find(|field| !names.insert(&field.name)) {
+        Some(twice) => refuse(
+            &layout.location,
+            format!("its padding needs the name `{}`, which a field has", twice.name),
+        ),
+        None => Ok(planned),
+    }
+}
+
+impl Planned<'_> {
+    /// Fills up to `offset`, unless alignment gets there. The filler has CANN's name for one.
+    fn pad(&mut self, offset: u64, align: u64, owner: &str) {
+        let end = self.fields.last().map_or(0, |last| last.offset + last.size());
+        if end.next_multiple_of(align) != offset {
+            let byte = Type::Scalar(tiling_header::Scalar::U8);
+            let mut filler = Field::new(format!("{owner}PH"), byte, vec![offset - end], end);
+            filler.comment = b"Padding.".as_slice().into();
+            self.fields.push(filler);
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod commands;
 mod matches;
 mod project;
+mod round_trip;
 
 use std::path::Path;
 use std::process::Command;

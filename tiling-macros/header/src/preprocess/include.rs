@@ -66,17 +66,18 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// A file that is not found may only be missing from the reader's search path.
+    /// The answer is a compiler's with the same options, except that its own directories, where it
+    /// looks for `<name>`, are unknown.
     pub(super) fn has_include(&self, operator: &Token, file: &[Token]) -> Result<bool> {
         let at = &operator.location;
         self.budget.spend(32, at)?;
+        let exists = |name: &str, beside| {
+            standard::is_header(name) || self.search(Path::new(name), beside).is_some()
+        };
         match target(file) {
-            Some((name, quoted))
-                if standard::is_header(&name) || self.resolve(&name, quoted, at).is_some() =>
-            {
-                Ok(true)
-            }
-            _ => Err(at.error(format!("{} was not found; pass -I", excerpt(file)))),
+            Some((name, true)) => Ok(exists(&name, at.file.parent())),
+            Some((name, false)) if exists(&name, None) => Ok(true),
+            _ => Err(at.error(format!("the compiler may find {}; pass -I", excerpt(file)))),
         }
     }
 

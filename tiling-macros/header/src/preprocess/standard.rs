@@ -2,6 +2,7 @@
 
 pub(super) const MACROS: &str = "\
 #define __cplusplus 201703L
+#define __has_include __has_include
 #define CHAR_BIT 8
 #define INT8_MAX 127
 #define UINT8_MAX 255

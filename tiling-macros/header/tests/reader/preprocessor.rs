@@ -108,3 +108,13 @@ fn what_stops_a_compiler_stops_the_reader() {
     assert_refuses("\n#else", 2, "without `#if`");
     assert_refuses("\n/* open", 2, "never closed");
 }
+
+#[test]
+fn has_include_answers_as_a_compiler_with_the_same_directories() {
+    let text = |file| {
+        OPTIONAL.replace("def WIDE", &format!(" defined(__has_include) && __has_include({file})"))
+    };
+    assert_reads(text("<cstdint>"), "a:char@0 b:i32@4 =8");
+    assert_reads(text("\"gone.h\""), "a:char@0 =1");
+    assert_refuses(text("<gone.h>"), 3, "the compiler may find <gone.h>");
+}

@@ -1,59 +1,98 @@
-//! The plans that a node has made most recently.
+//! The plans that a node has used most recently.
 
-use std::borrow::Borrow;
-
-use lru::LruCache;
-use rustc_hash::FxBuildHasher;
-
-use super::key::Key;
+use super::key::{Key, Request};
 use super::tiled::Results;
 
-/// Colliding keys cost at most a scan of the entries, so a fast hash is safe here.
+/// Ends a chain: no entry has this index.
+const END: usize = usize::MAX;
+
+/// A chained hash table, since a lookup in a general one costs more than comparing the call does.
+///
+/// A hit only notes the time, and leaves the ordering to the rare eviction. Colliding hashes cost
+/// at most a scan of the entries.
 pub(super) struct Cache {
-    plans: LruCache<OwnedKey, Results, FxBuildHasher>,
-    entries: usize,
+    entries: Vec<Entry>,
+    /// The first entry of each chain. Their number is a power of two.
+    chains: Vec<usize>,
+    clock: u64,
+    limit: usize,
     evicted: usize,
 }
 
-/// Lets a key that borrows a call find one that outlives it.
-#[derive(PartialEq, Eq, Hash)]
-struct OwnedKey(Key<'static>);
-
-impl<'a> Borrow<Key<'a>> for OwnedKey {
-    #[inline]
-    fn borrow(&self) -> &Key<'a> {
-        &self.0
-    }
+struct Entry {
+    hash: u64,
+    next: usize,
+    last_used: u64,
+    key: Key,
+    results: Results,
 }
 
 impl Cache {
-    /// `evicted` is from 1 to `entries`.
-    pub(super) fn new(entries: usize, evicted: usize) -> Self {
-        Self { plans: LruCache::unbounded_with_hasher(FxBuildHasher), entries, evicted }
+    /// `evicted` is from 1 to `limit`.
+    pub(super) fn new(limit: usize, evicted: usize) -> Self {
+        Self { entries: Vec::new(), chains: vec![END], clock: 0, limit, evicted }
     }
 
-    /// Whether there is a plan for `key`. If so, it is now the [`latest`](Self::latest).
+    /// The index of the entry for `request`.
     #[inline(always)]
-    pub(super) fn promote(&mut self, key: &Key<'_>) -> bool {
-        self.plans.get(key).is_some()
-    }
-
-    /// The plan last promoted or inserted.
-    #[inline(always)]
-    pub(super) fn latest(&mut self) -> &mut Results {
-        self.plans.iter_mut().next().expect("an entry was just promoted or inserted").1
-    }
-
-    pub(super) fn insert(&mut self, key: Key<'static>, results: Results) {
-        self.plans.put(OwnedKey(key), results);
-        if self.plans.len() > self.entries {
-            for _ in 0..self.evicted {
-                self.plans.pop_lru();
+    pub(super) fn find(&self, hash: u64, request: Request<'_>) -> Option<usize> {
+        let mut index = self.chains[self.chain(hash)];
+        loop {
+            let entry = self.entries.get(index)?;
+            if entry.hash == hash && entry.key.matches(request) {
+                return Some(index);
             }
+            index = entry.next;
+        }
+    }
+
+    /// Makes an entry the most recent.
+    #[inline(always)]
+    pub(super) fn promote(&mut self, index: usize) -> &mut Results {
+        let entry = &mut self.entries[index];
+        self.clock += 1;
+        entry.last_used = self.clock;
+        &mut entry.results
+    }
+
+    /// Adds the plan for a call that was not found.
+    pub(super) fn insert(&mut self, hash: u64, key: Key, results: Results) {
+        self.clock += 1;
+        self.entries.push(Entry { hash, next: END, last_used: self.clock, key, results });
+        let count = self.entries.len();
+        if count > self.limit {
+            self.evict();
+        } else if 2 * count > self.chains.len() {
+            self.rebuild(2 * self.chains.len());
+        } else {
+            self.link(count - 1);
         }
     }
 
     pub(super) fn clear(&mut self) {
-        self.plans.clear();
+        *self = Self::new(self.limit, self.evicted);
+    }
+
+    fn evict(&mut self) {
+        let mut times: Vec<u64> = self.entries.iter().map(|entry| entry.last_used).collect();
+        let (_, &mut last_evicted, _) = times.select_nth_unstable(self.evicted - 1);
+        self.entries.retain(|entry| entry.last_used > last_evicted);
+        self.rebuild(self.chains.len());
+    }
+
+    fn rebuild(&mut self, chains: usize) {
+        self.chains.clear();
+        self.chains.resize(chains, END);
+        (0..self.entries.len()).for_each(|index| self.link(index));
+    }
+
+    fn link(&mut self, index: usize) {
+        let chain = self.chain(self.entries[index].hash);
+        self.entries[index].next = std::mem::replace(&mut self.chains[chain], index);
+    }
+
+    #[inline(always)]
+    fn chain(&self, hash: u64) -> usize {
+        hash as usize & (self.chains.len() - 1)
     }
 }

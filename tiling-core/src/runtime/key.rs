@@ -6,12 +6,12 @@
 //!
 //! A lookup builds nothing: it hashes the call's input dims and compares the call in place.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
 use crate::op::{Signature, TensorParam};
-use crate::{Operand, OperandDesc, TensorDesc, TensorRef};
+use crate::{DType, Dims, Operand, OperandDesc, TensorDesc, TensorRef};
 
 /// The longest key of the graph engine, in bytes.
 const MAX_BYTES: usize = 8192;
@@ -21,6 +21,9 @@ const WORD: usize = 8;
 
 /// The graph engine marks value-dependent inputs in a mask of this many bits.
 const MASK_BITS: usize = 64;
+
+/// Up to this rank, dims are visited without a loop, whose set-up would cost more than they do.
+const UNROLLED: usize = 4;
 
 /// One call of a node.
 #[derive(Clone, Copy)]
@@ -32,6 +35,23 @@ pub(super) struct Request<'a> {
 }
 
 impl Request<'_> {
+    /// A hash of what usually varies: the inputs' dims, and the values of those listed in `valued`.
+    #[inline(always)]
+    pub(super) fn hash(self, valued: &[usize]) -> u64 {
+        if let Some(symbols) = self.symbols {
+            return with_dims(FxHasher::default(), symbols).finish();
+        }
+        let mut hasher = FxHasher::default();
+        for operand in self.inputs {
+            if let Operand::One(tensor) = operand {
+                hasher = with_dims(hasher, tensor.shape);
+            } else if !operand.tensors().is_empty() {
+                hasher = with_list(hasher, operand);
+            }
+        }
+        if valued.is_empty() { hasher } else { with_values(hasher, self.inputs, valued) }.finish()
+    }
+
     /// Whether the graph engine would cache it. An invalid call is never stored, so it cannot hit,
     /// and only a miss has to ask.
     pub(super) fn is_cacheable(&self, signature: &Signature) -> bool {
@@ -70,156 +90,158 @@ fn reads_value(params: &[TensorParam], index: usize) -> bool {
     params.get(index).is_some_and(|param| param.value_dependent)
 }
 
-/// A call that is looked up, or one that is stored.
-pub(super) struct Key<'a> {
-    hash: u64,
-    form: Form<'a>,
-}
-
-enum Form<'a> {
-    Request(Request<'a>),
-    Stored(Stored),
-}
-
-#[derive(PartialEq)]
-enum Stored {
-    Symbols(Box<[i64]>),
-    Tensors { inputs: Vec<OperandDesc>, outputs: Vec<OperandDesc> },
-}
-
-impl<'a> Key<'a> {
-    /// `valued` lists the inputs whose values the tiling reads.
-    #[inline(always)]
-    pub(super) fn new(request: Request<'a>, valued: &[usize]) -> Self {
-        let mut hasher = FxHasher::default();
-        match request.symbols {
-            Some(symbols) => symbols.hash(&mut hasher),
-            None => {
-                for tensor in request.inputs.iter().flat_map(Operand::tensors) {
-                    tensor.shape.iter().for_each(|&dim| hasher.write_i64(dim));
-                }
-                if !valued.is_empty() {
-                    hasher.write_u64(hash_values(request.inputs, valued));
-                }
-            }
-        }
-        Self { hash: hasher.finish(), form: Form::Request(request) }
+#[inline(always)]
+fn with_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
+    for axis in 0..UNROLLED {
+        let Some(&dim) = dims.get(axis) else { return hasher };
+        hasher.write_i64(dim);
     }
+    if dims.len() == UNROLLED { hasher } else { with_more_dims(hasher, &dims[UNROLLED..]) }
+}
 
-    /// The same key, owning what it compares.
-    pub(super) fn store(self, signature: &Signature) -> Key<'static> {
-        let stored = match self.form {
-            Form::Stored(stored) => stored,
-            Form::Request(Request { symbols: Some(symbols), .. }) => {
-                Stored::Symbols(symbols.into())
-            }
-            Form::Request(Request { inputs, outputs, .. }) => Stored::Tensors {
-                inputs: store(inputs, signature.inputs),
-                outputs: store(outputs, signature.outputs),
-            },
-        };
-        Key { hash: self.hash, form: Form::Stored(stored) }
-    }
+#[cold]
+#[inline(never)]
+fn with_more_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
+    dims.iter().for_each(|&dim| hasher.write_i64(dim));
+    hasher
 }
 
 #[inline(never)]
-fn hash_values(inputs: &[Operand<'_>], valued: &[usize]) -> u64 {
-    let mut hasher = FxHasher::default();
+fn with_list(hasher: FxHasher, operand: &Operand<'_>) -> FxHasher {
+    operand.tensors().iter().map(|tensor| tensor.shape).fold(hasher, with_dims)
+}
+
+#[cold]
+fn with_values(mut hasher: FxHasher, inputs: &[Operand<'_>], valued: &[usize]) -> FxHasher {
     let tensors = valued.iter().filter_map(|&index| inputs.get(index)).flat_map(Operand::tensors);
     let values = tensors.filter_map(|tensor| tensor.value);
     values.filter(|value| value.len() <= MAX_BYTES).for_each(|value| hasher.write(value));
-    hasher.finish()
+    hasher
 }
 
-/// Leaves out the values that the tiling cannot read, and the absent operands at the end.
-fn store(operands: &[Operand<'_>], params: &[TensorParam]) -> Vec<OperandDesc> {
-    let present = operands.iter().rposition(|operand| !operand.tensors().is_empty());
-    let operand = |(index, operand): (usize, &Operand<'_>)| {
-        let tensor = |&tensor: &TensorRef<'_>| {
-            let value = tensor.value.filter(|_| reads_value(params, index));
-            TensorDesc::from(TensorRef { value, ..tensor })
+/// A call that a plan is stored under.
+pub(super) enum Key {
+    Symbols(Box<[i64]>),
+    Tensors { inputs: Box<[Slot]>, outputs: Box<[Slot]> },
+}
+
+impl Key {
+    pub(super) fn new(request: Request<'_>, signature: &Signature) -> Self {
+        let slots = |operands: &[Operand<'_>], params| {
+            let slot = |(index, operand)| Slot::new(operand, reads_value(params, index));
+            operands.iter().enumerate().map(slot).collect()
         };
-        operand.tensors().iter().map(tensor).collect()
-    };
-    operands[..present.map_or(0, |last| last + 1)].iter().enumerate().map(operand).collect()
-}
+        match request.symbols {
+            Some(symbols) => Self::Symbols(symbols.into()),
+            None => Self::Tensors {
+                inputs: slots(request.inputs, signature.inputs),
+                outputs: slots(request.outputs, signature.outputs),
+            },
+        }
+    }
 
-impl Stored {
     #[inline(always)]
-    fn matches(&self, request: &Request<'_>) -> bool {
+    pub(super) fn matches(&self, request: Request<'_>) -> bool {
         match (self, request.symbols) {
             (Self::Tensors { inputs, outputs }, None) => {
-                same_operands(inputs, request.inputs) && same_operands(outputs, request.outputs)
+                (plainly_equal(inputs, request.inputs) || equal(inputs, request.inputs))
+                    && (plainly_equal(outputs, request.outputs) || equal(outputs, request.outputs))
             }
-            (Self::Symbols(stored), Some(symbols)) => same_dims(stored, symbols),
+            (Self::Symbols(stored), Some(symbols)) => symbols.equals(stored),
             _ => false,
         }
     }
 }
 
-#[inline(always)]
-fn same_operands(stored: &[OperandDesc], given: &[Operand<'_>]) -> bool {
-    let Some((given, rest)) = given.split_at_checked(stored.len()) else { return false };
-    let same = |(stored, given): (&OperandDesc, &Operand<'_>)| match (&stored[..], given) {
-        ([stored], Operand::One(given)) => same_tensor(stored, given),
-        ([], Operand::Absent) => true,
-        _ => same_list(stored, given.tensors()),
-    };
-    stored.iter().zip(given).all(same) && rest.iter().all(|operand| operand.tensors().is_empty())
+/// One operand of a stored call, in one cache line.
+#[repr(align(64))]
+pub(super) struct Slot {
+    /// Without the values that the tiling cannot read.
+    tensors: OperandDesc,
+    /// Set for one tensor with no origin shape and no values, as most operands are. With the next
+    /// two, it then repeats that tensor in a form that is quick to compare.
+    dtype: Option<DType>,
+    formats: u64,
+    shape: Box<[i64]>,
 }
 
-#[cold]
-fn same_list(stored: &[TensorDesc], given: &[TensorRef<'_>]) -> bool {
-    stored.len() == given.len() && stored.iter().zip(given).all(|(a, b)| same_tensor(a, b))
-}
-
-#[inline(always)]
-fn same_tensor(stored: &TensorDesc, given: &TensorRef<'_>) -> bool {
-    // Spelled out, so that a new field cannot be forgotten here.
-    let &TensorRef { dtype, shape, origin_shape, format, origin_format, value: _ } = given;
-    let plain = origin_shape.is_none() && stored.origin_shape.is_none() && stored.value.is_none();
-    (stored.dtype, stored.format, stored.origin_format) == (dtype, format, origin_format)
-        && same_dims(&stored.shape, shape)
-        && (plain || same_origin_and_value(stored, given))
-}
-
-#[cold]
-fn same_origin_and_value(stored: &TensorDesc, given: &TensorRef<'_>) -> bool {
-    let origin = stored.origin_shape.as_ref().unwrap_or(&stored.shape);
-    same_dims(origin, given.origin_shape.unwrap_or(given.shape))
-        && (stored.value.is_none() || stored.value.as_deref() == given.value)
-}
-
-#[inline(always)]
-fn same_dims(stored: &[i64], given: &[i64]) -> bool {
-    crate::Dims::equals(&stored, given)
-}
-
-impl PartialEq for Key<'_> {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        match (&self.form, &other.form) {
-            (Form::Request(request), Form::Stored(stored)) => stored.matches(request),
-            _ => eq_otherwise(&self.form, &other.form),
+impl Slot {
+    fn new(operand: &Operand<'_>, reads_value: bool) -> Self {
+        let store = |&tensor: &TensorRef<'_>| {
+            TensorRef { value: tensor.value.filter(|_| reads_value), ..tensor }.into()
+        };
+        let tensors = operand.tensors().iter().map(store).collect();
+        match operand.tensors() {
+            [tensor] if tensor.origin_shape.is_none() && !reads_value => {
+                let (dtype, shape) = (Some(tensor.dtype), tensor.shape.into());
+                Self { tensors, dtype, formats: formats(tensor), shape }
+            }
+            _ => Self { tensors, dtype: None, formats: 0, shape: Box::default() },
         }
     }
 }
 
-#[cold]
-fn eq_otherwise(a: &Form<'_>, b: &Form<'_>) -> bool {
-    match (a, b) {
-        (Form::Stored(a), Form::Stored(b)) => a == b,
-        (Form::Stored(stored), Form::Request(request))
-        | (Form::Request(request), Form::Stored(stored)) => stored.matches(request),
-        (Form::Request(_), Form::Request(_)) => unreachable!("a request meets only stored keys"),
-    }
+#[inline(always)]
+fn formats(tensor: &TensorRef<'_>) -> u64 {
+    u64::from(tensor.format.code()) | u64::from(tensor.origin_format.code()) << 32
 }
 
-impl Eq for Key<'_> {}
-
-impl Hash for Key<'_> {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.hash);
+/// A short cut: it is true only where [`equal`] is.
+#[inline(always)]
+fn plainly_equal(slots: &[Slot], operands: &[Operand<'_>]) -> bool {
+    if slots.len() != operands.len() {
+        return false;
     }
+    // `Iterator::all` is not inlined here, which would double the cost of a hit.
+    for (slot, operand) in slots.iter().zip(operands) {
+        let same = match operand {
+            Operand::One(tensor) => {
+                slot.dtype == Some(tensor.dtype)
+                    && slot.formats == formats(tensor)
+                    && tensor.origin_shape.is_none()
+                    && same_dims(&slot.shape, tensor.shape)
+            }
+            other => slot.tensors.is_empty() && other.tensors().is_empty(),
+        };
+        if !same {
+            return false;
+        }
+    }
+    true
+}
+
+#[inline(always)]
+fn same_dims(a: &[i64], b: &[i64]) -> bool {
+    if a.len() != b.len() {
+        return false;
+    }
+    for axis in 0..UNROLLED {
+        if axis == a.len() {
+            return true;
+        }
+        if a[axis] != b[axis] {
+            return false;
+        }
+    }
+    (UNROLLED..a.len()).all(|axis| a[axis] == b[axis])
+}
+
+/// Operands that are missing at the end are absent, and a list of one is that tensor.
+#[cold]
+#[inline(never)]
+fn equal(slots: &[Slot], operands: &[Operand<'_>]) -> bool {
+    (0..slots.len().max(operands.len())).all(|index| {
+        let stored = slots.get(index).map_or(&[][..], |slot| &slot.tensors);
+        let given = operands.get(index).map_or(&[][..], Operand::tensors);
+        stored.len() == given.len() && stored.iter().zip(given).all(|(a, b)| same_tensor(a, b))
+    })
+}
+
+fn same_tensor(stored: &TensorDesc, given: &TensorRef<'_>) -> bool {
+    // Spelled out, so that a new field cannot be forgotten here.
+    let &TensorRef { dtype, shape, origin_shape, format, origin_format, value } = given;
+    (stored.dtype, stored.format, stored.origin_format) == (dtype, format, origin_format)
+        && shape.equals(&stored.shape)
+        && origin_shape.unwrap_or(shape).equals(stored.origin_shape.as_deref().unwrap_or(shape))
+        && (stored.value.is_none() || stored.value.as_deref() == value)
 }

@@ -122,11 +122,11 @@ impl Node {
     pub(super) fn serve(&mut self, request: Request<'_>) -> Result<Tiled<'_>, Failure> {
         let Self { planner, cache, valued } = self;
         let Some(cache) = cache else { return planner.bypass(request) };
-        let key = Key::new(request, valued);
-        if !cache.promote(&key) {
-            return planner.miss(cache, key, request);
-        }
-        let results = cache.latest();
+        let hash = request.hash(valued);
+        let Some(index) = cache.find(hash, request) else {
+            return planner.miss(cache, hash, request);
+        };
+        let results = cache.promote(index);
         if let Some(sink) = &planner.options.dump {
             appendix::dump_again(results, &**sink);
         }
@@ -139,7 +139,7 @@ impl Planner {
     fn miss<'a>(
         &'a mut self,
         cache: &'a mut Cache,
-        key: Key<'_>,
+        hash: u64,
         request: Request<'_>,
     ) -> Result<Tiled<'a>, Failure> {
         let signature = self.tiler.operator().signature();
@@ -147,7 +147,7 @@ impl Planner {
             return self.bypass(request);
         }
         self.plan(request)?;
-        cache.insert(key.store(signature), self.results.clone());
+        cache.insert(hash, Key::new(request, signature), self.results.clone());
         Ok(self.reply(&self.results, CacheStatus::Missed))
     }
 

@@ -44,7 +44,7 @@ impl Default for Options {
 
 impl Options {
     /// Keeps up to `entries` plans; one more drops the `evicted` least recent. The default is 120
-    /// and 8.
+    /// and 8. Dropping scans all entries, so a large cache should drop many at a time.
     pub fn cache(self, entries: usize, evicted: usize) -> Self {
         Self { cache_entries: entries, cache_evicted: evicted, ..self }
     }

@@ -8,8 +8,9 @@ use tiling_core::op::{Arity, CoreType, Output, Planned};
 use tiling_core::{Call, Format, TensorDesc};
 
 use crate::call::CallArgs;
-use crate::error::{Outcome, Result};
+use crate::error::{Error, Outcome, Result};
 use crate::output::{self, Stdout, Style};
+use crate::picture::Picture;
 use crate::reply::{self, Answer, Fields, LaunchOptions};
 use crate::show;
 
@@ -17,7 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   tiling plan GeluQuant --soc Ascend910B3 x=bf16:2048x14336 quant_mode=dynamic
   tiling plan ones_like --soc 910b3 --aiv-cores 16 'x=half:[512,4096]' --json
-  tiling plan OnesLike --ini Ascend910B3.ini x=fp32:4096 -o plan.bin
+  tiling plan OnesLike --ini Ascend910B3.ini x=fp32:4096 -o plan.bin --svg plan.svg
 
 A tensor is DTYPE:DIMS[:FORMAT][@ORIGIN_DIMS[:FORMAT]][=VALUES], where DIMS is 4x1024, [4,1024]
 or scalar. Repeat the name for each tensor of a dynamic input. Outputs that are left out are
@@ -35,11 +36,20 @@ pub(crate) struct Args {
     /// Write the struct's raw bytes to a file; `-` prints them in place of the plan
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Draw the first output by core, with its tiles and buffers; `-` prints it in place of the plan
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     call: CallArgs,
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
+    let files = [&args.output, &args.svg].map(Option::as_deref);
+    if let [Some(bytes), Some(svg)] = files
+        && (bytes == svg || output::is_stdout(bytes) && output::is_stdout(svg))
+    {
+        return Err(Error::invalid(format!("--output and --svg both write to {}", svg.display())));
+    }
     let call = args.call.resolve(super::operator(&args.op)?)?;
     let (plan, outputs) = match plan(&call) {
         Err(error) if args.json => {
@@ -48,16 +58,21 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         }
         result => result?,
     };
+    let picture = Picture::new(&call, &plan, &outputs)?;
     if let Some(path) = &args.output {
         output::write_file(path, &plan.data)?;
-        if output::is_stdout(path) {
-            return Ok(Outcome::Success);
-        }
+    }
+    if let Some(path) = &args.svg {
+        output::write_file(path, picture.svg().as_bytes())?;
+    }
+    if files.into_iter().flatten().any(output::is_stdout) {
+        return Ok(Outcome::Success);
     }
     if args.json {
         print_json(out, &call, &plan, &outputs)?;
     } else {
         print(out, &call, &plan, &outputs)?;
+        picture.print(out)?;
     }
     Ok(Outcome::Success)
 }

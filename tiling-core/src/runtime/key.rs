@@ -43,11 +43,10 @@ impl Request<'_> {
         }
         let mut hasher = FxHasher::default();
         for operand in self.inputs {
-            if let Operand::One(tensor) = operand {
-                hasher = with_dims(hasher, tensor.shape);
-            } else if !operand.tensors().is_empty() {
-                hasher = with_list(hasher, operand);
-            }
+            hasher = match operand {
+                Operand::One(tensor) => with_dims(hasher, tensor.shape),
+                other => with_list(hasher, other),
+            };
         }
         if valued.is_empty() { hasher } else { with_values(hasher, self.inputs, valued) }.finish()
     }
@@ -106,6 +105,7 @@ fn with_more_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
     hasher
 }
 
+/// Out of line, so that the caller tells one tensor from the rest by a single comparison.
 #[inline(never)]
 fn with_list(hasher: FxHasher, operand: &Operand<'_>) -> FxHasher {
     operand.tensors().iter().map(|tensor| tensor.shape).fold(hasher, with_dims)

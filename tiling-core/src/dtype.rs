@@ -35,6 +35,11 @@ macro_rules! dtypes {
                 match code { $($code => Some(Self::$variant),)* _ => None }
             }
 
+            /// The dtype with exactly this [`name`](Self::name).
+            fn from_own_name(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$variant),)* _ => None }
+            }
+
             /// CANN's name, then other common ones.
             pub(crate) const fn spellings(self) -> &'static [&'static str] {
                 match self { $(Self::$variant => &[$name $(, $alias)*],)* }
@@ -122,6 +127,10 @@ impl DType {
     /// The dtype with this name in any letter case: CANN's own, or a common one such as `fp16`,
     /// `half` or `DT_FLOAT16`.
     pub fn from_name(name: &str) -> Option<Self> {
+        // Nearly every name in a file of cases, found without the search.
+        if let Some(dtype) = Self::from_own_name(name) {
+            return Some(dtype);
+        }
         let name =
             ["DT_", "dt_", "torch."].iter().find_map(|p| name.strip_prefix(p)).unwrap_or(name);
         let known = |dtype: &Self| dtype.spellings().iter().any(|s| s.eq_ignore_ascii_case(name));

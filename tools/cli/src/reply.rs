@@ -6,10 +6,26 @@ use serde::{Serialize, Serializer};
 use tiling_core::layout::{Record, Value};
 use tiling_core::op::Launch;
 
-/// Writes `value` as one line.
+/// Writes `value` as one line, with bytes as hex.
 pub(crate) fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, HexBytes))?;
     out.write_all(b"\n")
+}
+
+/// Hex digits are most of a reply. As a string they would be allocated, and searched for escapes.
+struct HexBytes;
+
+impl serde_json::ser::Formatter for HexBytes {
+    fn write_byte_array<W: Write + ?Sized>(&mut self, out: &mut W, bytes: &[u8]) -> io::Result<()> {
+        out.write_all(b"\"")?;
+        let mut buffer = [0; 256];
+        for chunk in bytes.chunks(buffer.len() / 2) {
+            let digits = &mut buffer[..2 * chunk.len()];
+            hex::encode_to_slice(chunk, digits).map_err(io::Error::other)?;
+            out.write_all(digits)?;
+        }
+        out.write_all(b"\"")
+    }
 }
 
 /// The answer to one call.
@@ -20,7 +36,7 @@ pub(crate) enum Answer<'a> {
         tiling_key: u64,
         block_dim: u32,
         workspaces: &'a [u64],
-        #[serde(serialize_with = "as_hex")]
+        #[serde(serialize_with = "as_bytes")]
         tiling_data: &'a [u8],
         #[serde(flatten)]
         options: LaunchOptions,
@@ -52,11 +68,8 @@ impl<'a> Answer<'a> {
     }
 }
 
-fn as_hex<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    // Several times as fast as `hex::encode`, which pushes one `char` at a time.
-    let mut digits = vec![0; 2 * bytes.len()];
-    hex::encode_to_slice(bytes, &mut digits).map_err(serde::ser::Error::custom)?;
-    serializer.serialize_str(str::from_utf8(&digits).map_err(serde::ser::Error::custom)?)
+fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 macro_rules! launch_options {

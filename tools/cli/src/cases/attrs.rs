@@ -35,11 +35,12 @@ impl JsonAttrs {
             Self::ByName(named) => named,
             Self::ByPosition(listed) => by_name(listed, signature)?,
         };
-        let convert = |(name, value): (String, Value)| match attr_value(value) {
-            Ok(value) => Ok((name, value)),
-            Err(error) => Err(error.blame(&[&name])),
-        };
-        named.into_iter().filter(|(_, value)| !value.is_null()).map(convert).collect()
+        let mut attrs = Vec::with_capacity(named.len());
+        for (name, value) in named.into_iter().filter(|(_, value)| !value.is_null()) {
+            let value = attr_value(value).map_err(|error| error.blame(&[&name]))?;
+            attrs.push((name, value));
+        }
+        Ok(attrs)
     }
 }
 

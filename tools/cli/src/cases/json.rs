@@ -63,12 +63,17 @@ impl<'a> JsonCase<'a> {
     }
 }
 
+/// Loops, since `collect` would reuse each vector by shrinking it, which costs more than a new one.
 fn operands(side: Side, slots: Vec<Several<JsonTensor<'_>>>) -> Result<Vec<OperandDesc>> {
-    let operand = |(index, slot): (usize, Several<JsonTensor<'_>>)| {
-        let present = slot.0.into_iter().filter(|tensor| !tensor.is_null_output);
-        present.map(|tensor| tensor.resolve().map_err(|error| side.blame(index, error))).collect()
-    };
-    slots.into_iter().enumerate().map(operand).collect()
+    let mut operands = Vec::with_capacity(slots.len());
+    for (index, slot) in slots.into_iter().enumerate() {
+        let mut tensors = Vec::with_capacity(slot.0.len());
+        for tensor in slot.0.into_iter().filter(|tensor| !tensor.is_null_output) {
+            tensors.push(tensor.resolve().map_err(|error| side.blame(index, error))?);
+        }
+        operands.push(tensors);
+    }
+    Ok(operands)
 }
 
 #[derive(Deserialize)]
@@ -149,6 +154,10 @@ impl<'de: 'a, 'a> Deserialize<'de> for JsonPlatform<'a> {
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str("a SoC's name, or an object with `soc`")
+            }
+
+            fn visit_borrowed_str<E>(self, soc: &'de str) -> Result<Self::Value, E> {
+                Ok(JsonPlatform { soc: Some(Text(soc.into())), ..Default::default() })
             }
 
             fn visit_str<E>(self, soc: &str) -> Result<Self::Value, E> {

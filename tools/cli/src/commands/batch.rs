@@ -74,23 +74,28 @@ fn run_nodes(args: &Args, out: &mut Stdout) -> Result<Outcome> {
     Ok(Outcome::success_if(all_planned))
 }
 
-/// Neighbouring cases often differ only in their tensors, so the last operator stays prepared.
+/// Keeps operators prepared, since most cases differ from an earlier one only in their tensors.
 #[derive(Default)]
 struct Planner {
-    last: Option<(Setup, Tiler)>,
+    tilers: foldhash::HashMap<Setup, Tiler>,
 }
 
 impl Planner {
+    /// At this many it starts afresh, so that memory stays flat.
+    const MAX_TILERS: usize = 1024;
+
     fn plan(&mut self, call: Call) -> tiling_core::Result<Planned> {
-        if let Some((setup, tiler)) = &self.last
+        if let Some(tiler) = self.tilers.get(&call.setup)
             && std::ptr::eq(tiler.operator(), call.operator)
-            && *setup == call.setup
         {
             return call.plan_with(tiler);
         }
         let tiler = call.operator.prepare(&call.setup)?;
         let planned = call.plan_with(&tiler);
-        self.last = Some((call.setup, tiler));
+        if self.tilers.len() == Self::MAX_TILERS {
+            self.tilers.clear();
+        }
+        self.tilers.insert(call.setup, tiler);
         planned
     }
 }

@@ -3,7 +3,9 @@
 mod batch;
 mod decode;
 mod frame;
+mod pictures;
 mod plan;
+mod runtime;
 mod ttk;
 mod verify;
 

@@ -3,7 +3,7 @@
 use tiling_core::Count;
 use tiling_core::verify::Region;
 
-use super::canvas::{Area, Canvas, colour};
+use super::canvas::{Area, CHARACTER, Canvas, colour};
 use super::{Picture, share};
 
 /// The most rectangles that are drawn, so that the file does not grow with the tensor.
@@ -50,13 +50,17 @@ impl Picture<'_> {
             width: (cols.end - cols.start) as f64 * width,
             height: (rows.end - rows.start) as f64 * height,
         };
+        // Room for the longest number, so that parts of one size all have a label or all lack one.
+        let label_width = CHARACTER * self.report.cores.len().to_string().len() as f64 + 2.0;
         for (core, rect) in map.rects.iter().take(MAX_RECTS) {
             canvas.fill(place(rect), &colour(*core, self.report.cores.len()));
             let tile = self.report.cores[*core].tile.filter(|_| map.cols == map.natural_cols);
             if let Some((rows, cols)) = tile {
                 canvas.grid(place(rect), (cols as f64 * width, rows as f64 * height));
             }
-            canvas.label(place(rect), core);
+            if place(rect).width >= label_width {
+                canvas.label(place(rect), core);
+            }
         }
         let mut caption = match map.rows {
             1 => format!("as one row of {}", map.cols),

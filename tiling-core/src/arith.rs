@@ -147,7 +147,11 @@ fn out_of_range(expression: &str) -> Error {
 
 #[inline(always)]
 fn ceil_div(count: i64, divisor: i64) -> Option<i64> {
-    (divisor > 0).then(|| count / divisor + i64::from(count % divisor > 0))
+    match (count, divisor) {
+        (_, ..=0) => None,
+        (1.., _) => Some((count - 1) / divisor + 1),
+        _ => Some(count / divisor),
+    }
 }
 
 /// Units are nearly always constant powers of two, for which a mask does.

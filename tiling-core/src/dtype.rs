@@ -26,7 +26,12 @@ macro_rules! dtypes {
             /// The bits of one element; 0 if CANN gives the type no size.
             #[inline]
             pub const fn bits(self) -> i64 {
-                match self { $(Self::$variant => $bits,)* }
+                const BITS: [u8; 64] = {
+                    let mut bits = [0; 64];
+                    $(bits[$code] = $bits;)*
+                    bits
+                };
+                BITS[self as usize] as i64
             }
 
             /// The dtype with this code of `ge::DataType`.

@@ -91,18 +91,14 @@ mod host {
     pub use crate::arith::Checked;
     pub use crate::error::{cold, declined, unraw};
     pub use crate::op::attr::Attr;
-    pub use crate::op::bind::{Args, Frame, Input, Run};
+    pub use crate::op::bind::{Args, Frame, Input, Run, apart, run};
     pub use crate::op::plan::Outcome;
     pub use crate::op::rules::*;
     pub use crate::op::setup::{Context, Preparation};
     pub use crate::op::signature::declare;
     pub use crate::op::strategy::{Entry, TILING_STRATEGIES, declares, describe};
+    pub use crate::tensor::shape::AnyShape;
     pub use tiling_macros::checked_steps;
-
-    /// Gives a closure its type, so that it may borrow from its frame.
-    pub fn run(run: impl Fn(&mut Frame<'_>) -> crate::Result<()> + Send + Sync + 'static) -> Run {
-        Box::new(run)
-    }
 
     /// Fails the build if a strategy names another operator than its arguments do.
     #[track_caller]

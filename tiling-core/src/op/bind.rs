@@ -3,6 +3,7 @@
 use super::setup::Preparation;
 use super::{Arity, Launch, Output, Signature};
 use crate::error::Remedy;
+use crate::tensor::shape::{Expected, unusual};
 use crate::{Error, HostTensor, Operand, Result, Tensor, TensorList, TensorRef};
 
 /// One call: its operands, and where the results go.
@@ -18,13 +19,22 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     #[inline(always)]
-    pub fn input<T: Input<'a>>(&self, index: usize, name: &'static str) -> Result<T> {
-        T::bind(self.inputs.get(index).map_or(&[], Operand::tensors), name)
+    pub fn input(&self, index: usize) -> &'a Operand<'a> {
+        self.inputs.get(index).unwrap_or(&Operand::Absent)
     }
 
     #[inline(always)]
-    pub fn given_output(&self, index: usize) -> &'a [TensorRef<'a>] {
-        self.outputs.get(index).map_or(&[], Operand::tensors)
+    pub fn output(&self, index: usize) -> &'a Operand<'a> {
+        self.outputs.get(index).unwrap_or(&Operand::Absent)
+    }
+
+    /// The rank of the first input, unless the call only infers.
+    #[inline(always)]
+    pub fn usual_rank(&self) -> Option<usize> {
+        match self.inputs {
+            [Operand::One(first), ..] if !self.only_infers() => Some(first.shape.len()),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -44,6 +54,17 @@ impl<'a> Frame<'a> {
 
 /// A prepared strategy.
 pub type Run = Box<dyn Fn(&mut Frame<'_>) -> Result<()> + Send + Sync>;
+
+/// Gives a closure its type, so that it may borrow from its frame.
+pub fn run(run: impl Fn(&mut Frame<'_>) -> Result<()> + Send + Sync + 'static) -> Run {
+    Box::new(run)
+}
+
+/// Runs the general path as a function of its own, so that it costs the usual one no registers.
+#[inline(never)]
+pub fn apart(general: impl FnOnce() -> Result<()>) -> Result<()> {
+    general()
+}
 
 /// The arguments struct that an operator's strategies share.
 #[diagnostic::on_unimplemented(
@@ -111,7 +132,14 @@ pub trait Input<'a>: Copy {
     const ARITY: Arity;
     const VALUE_DEPENDENT: bool;
 
-    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self>;
+    fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self>;
+
+    /// A shortcut for `bind` and a check of the shape. `None` means only that both are needed.
+    fn bind_usual(
+        operand: &'a Operand<'a>,
+        name: &'static str,
+        shape: impl Expected,
+    ) -> Option<Self>;
 
     fn tensors(self) -> impl Iterator<Item = Tensor<'a>>;
 }
@@ -122,11 +150,19 @@ impl<'a, T: Element<'a>> Input<'a> for T {
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
 
     #[inline(always)]
-    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
-        match tensors {
-            [desc] => Ok(T::wrap(Tensor::new(desc, name)?, name)),
-            _ => Err(not_one(tensors.len(), name)),
-        }
+    fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
+        let desc = if let Operand::One(desc) = operand { desc } else { only_one(operand, name)? };
+        Ok(T::wrap(Tensor::new(desc, name)?, name))
+    }
+
+    #[inline(always)]
+    fn bind_usual(
+        operand: &'a Operand<'a>,
+        name: &'static str,
+        shape: impl Expected,
+    ) -> Option<Self> {
+        let Operand::One(desc) = operand else { return unusual() };
+        Some(T::wrap(Tensor::usual(desc, shape)?, name))
     }
 
     #[inline(always)]
@@ -141,8 +177,23 @@ impl<'a, T: Element<'a>> Input<'a> for Option<T> {
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
 
     #[inline(always)]
-    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
-        if tensors.is_empty() { Ok(None) } else { T::bind(tensors, name).map(Some) }
+    fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
+        match operand {
+            Operand::Absent | Operand::List([]) => Ok(None),
+            _ => T::bind(operand, name).map(Some),
+        }
+    }
+
+    #[inline(always)]
+    fn bind_usual(
+        operand: &'a Operand<'a>,
+        name: &'static str,
+        shape: impl Expected,
+    ) -> Option<Self> {
+        match operand {
+            Operand::Absent => Some(None),
+            _ => T::bind_usual(operand, name, shape).map(Some),
+        }
     }
 
     #[inline(always)]
@@ -157,8 +208,18 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
 
     #[inline]
-    fn bind(tensors: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
-        Self::new(tensors, name)
+    fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
+        Self::new(operand.tensors(), name)
+    }
+
+    #[inline]
+    fn bind_usual(
+        operand: &'a Operand<'a>,
+        name: &'static str,
+        shape: impl Expected,
+    ) -> Option<Self> {
+        let usual = |desc| Tensor::usual(desc, shape).is_some();
+        operand.tensors().iter().all(usual).then(|| Self::bind(operand, name).ok())?
     }
 
     #[inline]
@@ -169,9 +230,15 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
 
 #[cold]
 #[inline(never)]
-fn not_one(count: usize, name: &str) -> Error {
-    match count {
-        0 => Error::refused(&[name], "is required, but missing").with_remedy(Some(Remedy::Give)),
-        _ => Error::refused(&[name], format_args!("is a list of {count}, but must be one tensor")),
+fn only_one<'a>(operand: &'a Operand<'a>, name: &str) -> Result<&'a TensorRef<'a>> {
+    match operand.tensors() {
+        [desc] => Ok(desc),
+        [] => {
+            Err(Error::refused(&[name], "is required, but missing").with_remedy(Some(Remedy::Give)))
+        }
+        list => Err(Error::refused(
+            &[name],
+            format_args!("is a list of {}, but must be one tensor", list.len()),
+        )),
     }
 }

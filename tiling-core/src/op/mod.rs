@@ -6,6 +6,7 @@
 pub(crate) mod attr;
 pub(crate) mod bind;
 mod call;
+
 mod launch;
 pub(crate) mod plan;
 mod registry;

@@ -1,5 +1,7 @@
 //! What a tiling returns.
 
+use std::mem::ManuallyDrop;
+
 use super::bind::Frame;
 use super::{Launch, MAX_WORKSPACES};
 use crate::error::cold;
@@ -99,7 +101,11 @@ impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
 
     #[inline(always)]
     fn emit(self, frame: &mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<()> {
-        let Plan { data, key, block_dim, launch } = self?;
+        // Read in place, since a move would copy the struct's arrays. A plan has nothing to drop.
+        let outcome = ManuallyDrop::new(self);
+        let Ok(Plan { ref data, key, block_dim, ref launch }) = *outcome else {
+            return ManuallyDrop::into_inner(outcome).map(drop);
+        };
         let tiling_key = key.encode()?;
         if !declared(key) {
             return Err(crate::key::codec::undeclared::<K>(tiling_key).into());

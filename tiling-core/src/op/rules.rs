@@ -6,33 +6,30 @@ use super::Arity;
 use super::bind::Input;
 use crate::error::{Remedy, cold};
 use crate::text::choices;
-use crate::{DTypeSet, Dims, Error, Format, MAX_RANK, Result, Shape, Tensor, TensorRef};
+use crate::{DTypeSet, Dims, Error, Format, MAX_RANK, Operand, Result, Shape, Tensor, TensorRef};
 
-/// The tensors of an output: those given, or for a required one that is absent, one of this dtype
-/// and shape. `dims` and `desc` are the caller's room for that.
-#[inline(always)]
-pub fn given_or_inferred<'a, T: Input<'a>>(
-    given: &'a [TensorRef<'a>],
+/// Where an inferred output lives for the length of a call.
+#[derive(Default)]
+pub struct Room<'a> {
+    dims: Option<Shape>,
+    operand: Option<Operand<'a>>,
+}
+
+/// Binds an output as given or, if it is required and absent, with this dtype and shape.
+#[inline]
+pub fn bind_or_infer<'a, T: Input<'a>>(
+    given: &'a Operand<'a>,
     name: &'static str,
     (dtypes, shape): (DTypeSet, impl Dims),
-    (dims, desc): (&'a mut Option<Shape>, &'a mut Option<TensorRef<'a>>),
-) -> Result<&'a [TensorRef<'a>]> {
-    #[cold]
-    #[inline(never)]
-    fn infer<'a>(
-        name: &'static str,
-        (dtypes, shape): (DTypeSet, impl Dims),
-        (dims, desc): (&'a mut Option<Shape>, &'a mut Option<TensorRef<'a>>),
-    ) -> Result<&'a [TensorRef<'a>]> {
-        let Some(dtype) = dtypes.only() else { return Ok(&[]) };
-        let dims = dims.insert(Shape::new(shape).map_err(|error| error.blame(&[name]))?);
-        Ok(std::slice::from_ref(desc.insert(TensorRef::new(dtype, dims))))
+    room: &'a mut Room<'a>,
+) -> Result<T> {
+    match dtypes.only().filter(|_| given.tensors().is_empty() && T::ARITY == Arity::Required) {
+        Some(dtype) => {
+            let dims = room.dims.insert(Shape::new(shape).map_err(|error| error.blame(&[name]))?);
+            T::bind(room.operand.insert(TensorRef::new(dtype, dims).into()), name)
+        }
+        None => T::bind(given, name),
     }
-
-    if given.is_empty() && T::ARITY == Arity::Required {
-        return infer(name, (dtypes, shape), (dims, desc));
-    }
-    Ok(given)
 }
 
 /// Whom a failed check blames: the tensor, and the argument that its rule depends on, if any.

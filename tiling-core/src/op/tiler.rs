@@ -13,7 +13,8 @@ use crate::{Error, ErrorKind, Operand, OperandDesc, Result};
 /// and keeps nothing between calls.
 pub struct Tiler {
     operator: &'static Operator,
-    strategies: Box<[(Strategy, Run)]>,
+    first: (Strategy, Run),
+    others: Vec<(Strategy, Run)>,
     max_inputs: usize,
     max_outputs: usize,
 }
@@ -32,13 +33,13 @@ impl Tiler {
     pub(super) fn new(operator: &'static Operator, setup: &Setup) -> Result<Self> {
         let (signature, platform) = (operator.signature(), &setup.platform);
         platform.validate()?;
-        let strategies: Box<[_]> = contain(|| {
+        let mut others: Vec<_> = contain(|| {
             let attrs = setup.resolved_attrs(signature)?;
             let mut preparation = Preparation { setup, attrs, compile_info: None };
             let applicable = operator.strategies().iter().filter(|it| it.applies_to(platform));
             applicable.map(|&it| Ok((it, (it.0.prepare)(&mut preparation)?))).collect()
         })?;
-        if strategies.is_empty() {
+        if others.is_empty() {
             let supported =
                 |soc: &&crate::Platform| operator.strategies().iter().any(|it| it.applies_to(soc));
             let mut families: Vec<_> = crate::Platform::all()
@@ -57,7 +58,7 @@ impl Tiler {
             |declared: usize| if signature.takes_anything() { usize::MAX } else { declared };
         let (max_inputs, max_outputs) =
             (limit(signature.inputs.len()), limit(signature.outputs.len()));
-        Ok(Self { operator, strategies, max_inputs, max_outputs })
+        Ok(Self { operator, first: others.remove(0), others, max_inputs, max_outputs })
     }
 
     /// The operator.
@@ -107,14 +108,25 @@ impl Tiler {
         if frame.inputs.len() > self.max_inputs || frame.outputs.len() > self.max_outputs {
             self.refuse_surplus(frame)?;
         }
-        for (strategy, run) in &self.strategies {
+        let (strategy, run) = &self.first;
+        match contain(|| run(frame)) {
+            Ok(()) => Ok(*strategy),
+            Err(error) => self.try_others(error, frame),
+        }
+    }
+
+    /// Goes on after the first strategy has returned `error`.
+    #[inline(never)]
+    fn try_others(&self, mut error: Error, frame: &mut Frame<'_>) -> Result<Strategy> {
+        let mut others = self.others.iter();
+        while error.kind() == ErrorKind::Declined {
+            let Some((strategy, run)) = others.next() else { return Err(self.all_declined(frame)) };
             match contain(|| run(frame)) {
                 Ok(()) => return Ok(*strategy),
-                Err(error) if error.kind() == ErrorKind::Declined => {}
-                Err(error) => return Err(self.with_culprit(error, frame)),
+                Err(next) => error = next,
             }
         }
-        Err(self.all_declined(frame))
+        Err(self.with_culprit(error, frame))
     }
 
     #[cold]
@@ -141,7 +153,8 @@ impl Tiler {
         let reason = |(strategy, run): &(Strategy, Run)| {
             Some(format!("{}: {}", strategy.name(), contain(|| run(frame)).err()?))
         };
-        let reasons: Vec<String> = self.strategies.iter().filter_map(reason).collect();
+        let reasons: Vec<String> =
+            [&self.first].into_iter().chain(&self.others).filter_map(reason).collect();
         let message = format!("no strategy takes this call ({})", reasons.join("; "));
         self.with_culprit(Error::refused(&[], message), frame)
     }

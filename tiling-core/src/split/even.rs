@@ -40,11 +40,13 @@ impl Even {
         if parts <= 0 || total < 0 {
             cannot_cut(total, parts);
         }
-        match (total / parts, total % parts) {
-            (each, 0) => Self { long: each, long_parts: parts, short: each, short_parts: 0 },
-            (short, rest) => {
-                Self { long: short + 1, long_parts: rest, short, short_parts: parts - rest }
-            }
+        let (short, rest) = (total / parts, total % parts);
+        let long_parts = if rest == 0 { parts } else { rest };
+        Self {
+            long: short + i64::from(rest != 0),
+            long_parts,
+            short,
+            short_parts: parts - long_parts,
         }
     }
 
@@ -57,7 +59,7 @@ impl Even {
     /// Whether all parts are equal.
     #[inline]
     pub fn is_exact(self) -> bool {
-        self.short_parts == 0
+        self.long == self.short
     }
 
     /// The items of each part in turn.
@@ -69,6 +71,50 @@ impl Even {
             end += if index < self.long_parts { self.long } else { self.short };
             start..end
         })
+    }
+
+    /// Cuts each row of `cols` items evenly among its part of these slots, and calls `put` with
+    /// each slot, its row and its run of items, in no fixed order.
+    ///
+    /// ```
+    /// # use tiling_core::split::Even;
+    /// let mut slots = vec![(0, 0..0); 3];
+    /// Even::new(3, 2).cut_rows(5, |slot, row, run| slots[slot] = (row, run));
+    /// assert_eq!(slots, [(0, 0..3), (0, 3..5), (1, 0..5)]);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a row has no slot, or `cols` is negative.
+    #[inline(always)]
+    #[track_caller]
+    pub fn cut_rows(self, cols: i64, mut put: impl FnMut(usize, i64, Range<i64>)) {
+        let (mut first_slot, mut first_row) = (0, 0);
+        for (share, rows) in [(self.long, self.long_parts), (self.short, self.short_parts)] {
+            if rows == 0 {
+                continue;
+            }
+            // Rows with equal shares are cut alike, so the inner loop has nothing to work out.
+            let cut = Self::new(cols, share);
+            let (mut slot, mut start) = (first_slot, 0);
+            for (length, runs) in [(cut.long, cut.long_parts), (cut.short, cut.short_parts)] {
+                if rows == 1 {
+                    for slot in slot..slot + runs as usize {
+                        put(slot, first_row, start..start + length);
+                        start += length;
+                    }
+                    slot += runs as usize;
+                    continue;
+                }
+                for _ in 0..runs {
+                    for row in 0..rows {
+                        put(slot + (row * share) as usize, first_row + row, start..start + length);
+                    }
+                    (slot, start) = (slot + 1, start + length);
+                }
+            }
+            (first_slot, first_row) = (first_slot + (share * rows) as usize, first_row + rows);
+        }
     }
 
     /// The items of part `index`. For a kernel's description, so any values are safe.
@@ -123,27 +169,31 @@ impl Grid {
     /// let grid = Grid::cheapest((6, 100), 12, |grid| grid.rows.long * grid.cols.long).unwrap();
     /// assert_eq!((grid.rows.parts(), grid.cols.parts()), (6, 2));
     /// ```
-    #[inline(always)]
+    #[inline(never)]
     pub fn cheapest<C: Ord>(
         (rows, cols): (i64, i64),
         cores: i64,
         cost: impl Fn(Self) -> C,
     ) -> Option<Self> {
-        let cores = cores.min(rows.saturating_mul(cols)).clamp(0, u32::MAX.into());
-        let mut best: Option<(C, i64, i64)> = None;
-        let mut consider = |m: i64, n: i64| {
-            if m <= rows && n <= cols {
-                let cost = cost(Self::new((rows, cols), (m, n)));
-                if best.as_ref().is_none_or(|best| cost < best.0) {
-                    best = Some((cost, m, n));
+        if rows <= 0 || cols <= 0 {
+            return None;
+        }
+        let cores = cores.min(rows.saturating_mul(cols)).clamp(0, u32::MAX.into()) as u32;
+        let mut best: Option<(C, u32, u32)> = None;
+        let mut j = 1u32;
+        while u64::from(j - 1).pow(2) < cores.into() {
+            let other = cores / j;
+            // Below the root, `cores / other` is `j` again.
+            for (m, n) in [(j, other), (other, if j < other { j } else { cores / other })] {
+                if i64::from(m) <= rows && i64::from(n) <= cols {
+                    let cost = cost(Self::new((rows, cols), (m.into(), n.into())));
+                    if best.as_ref().is_none_or(|best| cost < best.0) {
+                        best = Some((cost, m, n));
+                    }
                 }
             }
-        };
-        for j in (1..).take_while(|j| (j - 1) * (j - 1) < cores) {
-            let other = cores / j;
-            consider(j, other);
-            consider(other, cores / other);
+            j += 1;
         }
-        best.map(|(_, m, n)| Self::new((rows, cols), (m, n)))
+        best.map(|(_, m, n)| Self::new((rows, cols), (m.into(), n.into())))
     }
 }

@@ -14,20 +14,24 @@ use std::ops::RangeInclusive;
 /// ```
 #[inline(always)]
 pub fn largest(range: RangeInclusive<i64>, fits: impl Fn(i64) -> bool) -> Option<i64> {
-    let (mut best, mut limit) = range.into_inner();
-    if best > limit || !fits(best) {
-        return None;
-    }
-    let mut step = 1u64;
-    while best < limit {
-        let next = best.wrapping_add_unsigned(step.min(limit.abs_diff(best).div_ceil(2)));
-        if fits(next) {
-            (best, step) = (next, step.saturating_mul(2));
-        } else {
-            limit = next - 1;
+    let (mut next, mut limit) = range.into_inner();
+    let (mut best, mut step) = (None, 1u64);
+    while next <= limit {
+        let floor = match (fits(next), best) {
+            (true, _) => *best.insert(next),
+            (false, None) => break,
+            (false, Some(floor)) => {
+                limit = next - 1;
+                floor
+            }
+        };
+        if floor == limit {
+            break;
         }
+        next = floor.wrapping_add_unsigned(step.min(limit.abs_diff(floor).div_ceil(2)));
+        step = step.saturating_mul(2);
     }
-    Some(best)
+    best
 }
 
 /// The smallest value in `range` that `suffices`, given that all above it suffice too.
@@ -39,7 +43,11 @@ pub fn largest(range: RangeInclusive<i64>, fits: impl Fn(i64) -> bool) -> Option
 #[inline(always)]
 pub fn smallest(range: RangeInclusive<i64>, suffices: impl Fn(i64) -> bool) -> Option<i64> {
     let (low, high) = (*range.start(), *range.end());
-    match largest(range, |value| !suffices(value)) {
+    match largest(
+        range,
+        #[inline(always)]
+        |value| !suffices(value),
+    ) {
         None => (low <= high).then_some(low),
         Some(too_small) => (too_small < high).then(|| too_small + 1),
     }

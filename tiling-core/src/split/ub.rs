@@ -47,7 +47,8 @@ impl Buffer {
     #[inline(always)]
     pub fn footprint(self) -> i64 {
         const HUGE: u64 = 1 << 40;
-        let bytes = self.bytes.cast_unsigned().min(HUGE).next_multiple_of(UB_ALIGN as u64);
+        const MASK: u64 = UB_ALIGN as u64 - 1;
+        let bytes = (self.bytes.cast_unsigned().min(HUGE) + MASK) & !MASK;
         (bytes * self.copies.cast_unsigned().min(1 << 16)).cast_signed()
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::shape::{AnyShape, Expected, unusual};
 use super::{MAX_RANK, TensorRef};
 use crate::op::bind::Element;
 use crate::{Count, DType, DTypeSet, Error, Format, Result};
@@ -14,27 +15,40 @@ use crate::{Count, DType, DTypeSet, Error, Format, Result};
 #[derive(Clone, Copy)]
 pub struct Tensor<'a> {
     pub(super) desc: &'a TensorRef<'a>,
-    elements: i64,
+    /// Copied from `desc`, so that what a check found out about it survives any store.
+    shape: &'a [i64],
+    pub(super) elements: i64,
 }
 
-/// Up to here, the bytes of any dtype fit `i64`.
-const SURELY_FITS: i64 = i64::MAX / 16;
+/// With a count of this many bits, the bytes of any dtype fit `i64`.
+const SURELY_FITTING_BITS: u32 = 59;
 
 impl<'a> Tensor<'a> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(desc: &'a TensorRef<'a>, name: &'static str) -> Result<Self> {
-        let usual = desc.origin_shape.is_none() && desc.shape.len() <= MAX_RANK;
-        let product = |product: i64, &dim: &i64| product.checked_mul(dim).filter(|_| dim > 0);
-        let elements = match desc.shape.iter().try_fold(1, product) {
-            Some(elements) if usual && elements <= SURELY_FITS => elements,
-            _ => count_carefully(desc, name)?,
-        };
-        Ok(Self { desc, elements })
+        Self::usual(desc, AnyShape).map_or_else(
+            || Ok(Self { desc, shape: desc.shape, elements: count_carefully(desc, name)? }),
+            Ok,
+        )
+    }
+
+    /// The tensor, if it has the `expected` shape and is plainly valid: not empty, not huge, and
+    /// without an origin shape. Checking both at once is far cheaper where the shape is known.
+    #[inline(always)]
+    pub(crate) fn usual(desc: &'a TensorRef<'a>, expected: impl Expected) -> Option<Self> {
+        if desc.origin_shape.is_some() {
+            return unusual();
+        }
+        let elements = expected.elements_of(desc.shape)?;
+        if elements >> SURELY_FITTING_BITS != 0 || desc.shape.len() > MAX_RANK {
+            return unusual();
+        }
+        Some(Self { desc, shape: desc.shape, elements })
     }
 
     /// For a tensor that [`Self::new`] has accepted before.
     pub(crate) fn again(desc: &'a TensorRef<'a>) -> Self {
-        Self { desc, elements: desc.shape.iter().product() }
+        Self { desc, shape: desc.shape, elements: desc.shape.iter().product() }
     }
 
     pub(crate) fn desc(self) -> TensorRef<'a> {
@@ -50,7 +64,7 @@ impl<'a> Tensor<'a> {
     /// The storage shape.
     #[inline]
     pub fn shape(self) -> &'a [i64] {
-        self.desc.shape
+        self.shape
     }
 
     /// The shape before any change of format.
@@ -80,12 +94,9 @@ impl<'a> Tensor<'a> {
     /// One dim; −1 is the last. An axis that the tensor lacks has length 1, as in broadcasting.
     #[inline]
     pub fn dim(self, axis: i64) -> i64 {
-        let index = if axis < 0 { axis + self.rank() as i64 } else { axis };
-        // The mask changes no dim. It tells the optimiser that divisions need no sign.
-        usize::try_from(index)
-            .ok()
-            .and_then(|index| self.shape().get(index))
-            .map_or(1, |dim| dim & i64::MAX)
+        let index =
+            if axis < 0 { self.rank().wrapping_add_signed(axis as isize) } else { axis as usize };
+        if index < self.rank() { self.shape[index] } else { 1 }
     }
 
     /// All dims but the last `count`.
@@ -97,16 +108,13 @@ impl<'a> Tensor<'a> {
     /// The number of elements; 1 for a scalar.
     #[inline]
     pub fn elements(self) -> i64 {
-        self.elements & i64::MAX
+        self.elements
     }
 
     /// The product of all dims but the last.
     #[inline]
     pub fn rows(self) -> i64 {
-        match self.dim(-1) {
-            0 => self.leading(1).iter().product(),
-            columns => self.elements() / columns,
-        }
+        self.leading(1).iter().product()
     }
 
     /// The size in bytes.

@@ -2,7 +2,7 @@
 
 mod checked;
 mod operand;
-mod shape;
+pub(crate) mod shape;
 mod values;
 
 pub use checked::{Tensor, TensorList};

@@ -47,6 +47,8 @@ impl fmt::Display for TensorRef<'_> {
 
 /// What a call has for one declared input or output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// A tag of its own is one comparison; one folded into the dtype takes five.
+#[repr(u8)]
 pub enum Operand<'a> {
     /// An optional input that is left out, or an output that is to be inferred.
     Absent,

@@ -98,10 +98,63 @@ pub trait Dims: Copy {
 
     #[doc(hidden)]
     fn equals(&self, dims: &[i64]) -> bool;
+
+    /// The product, if these are plainly the dims of a valid tensor.
+    #[doc(hidden)]
+    fn positive_product(&self) -> Option<i64>;
+}
+
+/// `None`, on a path that the optimiser should keep out of the way.
+#[cold]
+#[inline(always)]
+pub(crate) fn unusual<T>() -> Option<T> {
+    None
+}
+
+#[inline(always)]
+fn positive_product(dims: &[i64]) -> Option<i64> {
+    let times = |product: i64, &dim: &i64| {
+        if dim > 0 { product.checked_mul(dim).or_else(unusual) } else { unusual() }
+    };
+    match dims {
+        [only] => times(1, only),
+        _ => dims.iter().try_fold(1, times),
+    }
+}
+
+/// Shapes are short, so this beats a call of `memcmp`.
+#[inline(always)]
+fn same_dims(ours: &[i64], theirs: &[i64]) -> bool {
+    ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a == b)
+}
+
+/// What a declaration asks of a shape: some [`Dims`], or [`AnyShape`].
+#[doc(hidden)]
+pub trait Expected: Copy {
+    /// The elements of `shape`, if it is as expected, has no dim below 1, and does not overflow.
+    fn elements_of(self, shape: &[i64]) -> Option<i64>;
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct AnyShape;
+
+impl Expected for AnyShape {
+    #[inline(always)]
+    fn elements_of(self, shape: &[i64]) -> Option<i64> {
+        positive_product(shape)
+    }
+}
+
+impl<D: Dims> Expected for D {
+    #[inline(always)]
+    fn elements_of(self, shape: &[i64]) -> Option<i64> {
+        if self.equals(shape) { self.positive_product() } else { unusual() }
+    }
 }
 
 macro_rules! contiguous_dims {
-    ($([$($generics:tt)*] $ty:ty => |$this:ident| $dims:expr;)*) => {$(
+    ($([$($generics:tt)*] $ty:ty => |$this:ident| $dims:expr, $product:expr;)*) => {$(
         impl<$($generics)*> Dims for $ty {
             #[inline(always)]
             fn rank(&self) -> usize {
@@ -114,21 +167,26 @@ macro_rules! contiguous_dims {
                 out.copy_from_slice(&$dims[..]);
             }
 
-            /// Shapes are short, so a loop beats a call of `memcmp`.
             #[inline(always)]
             fn equals(&self, dims: &[i64]) -> bool {
                 let $this = self;
-                $dims.len() == dims.len() && $dims.iter().zip(dims).all(|(a, b)| a == b)
+                same_dims(&$dims[..], dims)
+            }
+
+            #[inline(always)]
+            fn positive_product(&self) -> Option<i64> {
+                let $this = self;
+                $product
             }
         }
     )*};
 }
 
 contiguous_dims! {
-    [] &[i64] => |dims| dims;
-    [const N: usize] [i64; N] => |dims| dims;
-    [] Shape => |shape| shape;
-    [] Tensor<'_> => |tensor| tensor.shape();
+    [] &[i64] => |dims| dims, positive_product(dims);
+    [const N: usize] [i64; N] => |dims| dims, positive_product(dims);
+    [] Shape => |shape| shape, positive_product(shape);
+    [] Tensor<'_> => |tensor| tensor.shape(), Some(tensor.elements);
 }
 
 impl<A: Dims, B: Dims> Dims for (A, B) {
@@ -145,7 +203,12 @@ impl<A: Dims, B: Dims> Dims for (A, B) {
 
     #[inline(always)]
     fn equals(&self, dims: &[i64]) -> bool {
-        let halves = dims.split_at_checked(self.0.rank());
-        halves.is_some_and(|(head, tail)| self.1.equals(tail) && self.0.equals(head))
+        let (head, rank) = (self.0.rank(), self.rank());
+        dims.len() == rank && self.1.equals(&dims[head..]) && self.0.equals(&dims[..head])
+    }
+
+    #[inline(always)]
+    fn positive_product(&self) -> Option<i64> {
+        self.0.positive_product()?.checked_mul(self.1.positive_product()?)
     }
 }

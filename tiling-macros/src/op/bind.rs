@@ -1,22 +1,29 @@
 //! The code that binds and checks a call's arguments.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::Expr;
 
 use super::Declaration;
 use super::param::{Param, Role, TensorRules, mentioned};
 
+/// A tensor parameter, with how to fetch it from the call.
+struct Operand<'a> {
+    param: &'a Param,
+    rules: &'a TensorRules,
+    fetch: TokenStream,
+    /// Holds the tensor if it has to be inferred.
+    room: Ident,
+}
+
 impl Declaration {
     /// The body of a `prepare` function. It settles the attrs and the platform, and returns a
     /// closure that binds each parameter under its own name and then evaluates `finish`.
     pub(super) fn prepare(&self, finish: TokenStream) -> TokenStream {
-        let (mut stores, mut loads) = (Vec::new(), Vec::new());
-        let (mut inputs, mut checks, mut outputs, mut reports) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut stores, mut loads, mut inputs, mut outputs) = (vec![], vec![], vec![], vec![]);
         let mut attrs = 0usize..;
         for (position, param) in self.params.iter().enumerate() {
-            let (name, Param { ident, ty, .. }) = (param.name(), param);
+            let Param { ident, ty, .. } = param;
             let stored = format_ident!("__stored_{position}");
             let (store, load) = match &param.role {
                 Role::Attr(_) => {
@@ -30,95 +37,114 @@ impl Declaration {
                     quote!(compile_info::<<#ty as ::core::ops::Deref>::Target>()?),
                     quote!(&*#stored),
                 ),
-                Role::Input(rules) => {
-                    let index = inputs.len();
-                    inputs.push(quote!(let #ident = __frame.input::<#ty>(#index, #name)?;));
-                    checks.push(self.check_input(param, rules));
-                    continue;
-                }
-                Role::Output(rules) => {
-                    let written = format_ident!("__written_{position}");
-                    let condition = rules.written.as_ref().map_or(quote!(true), |it| quote!(#it));
-                    let bind = self.bind_output(param, rules, outputs.len(), &quote!(#written));
-                    outputs.push(quote!(let #written: __tiling::bool = #condition; #bind));
-                    reports.push(quote!(__frame.report(#ident, #written);));
+                Role::Input(rules) | Role::Output(rules) => {
+                    let (side, all) = match param.role {
+                        Role::Input(_) => (quote!(input), &mut inputs),
+                        _ => (quote!(output), &mut outputs),
+                    };
+                    let index = all.len();
+                    all.push(Operand {
+                        param,
+                        rules,
+                        fetch: quote!(__frame.#side(#index)),
+                        room: stored,
+                    });
                     continue;
                 }
             };
             stores.push(quote!(let #stored = __preparation.#store;));
             loads.push(quote!(let #ident = #load;));
         }
+        let call = self.call(&quote!(#(#loads)*), &inputs, &outputs, &finish);
         quote! {
             #(#stores)*
-            ::core::result::Result::Ok(__tiling::run(move |__frame| {
-                #(#loads)*
-                #(#inputs)*
-                #(#checks)*
-                #(#outputs)*
+            ::core::result::Result::Ok(__tiling::run(move |__frame| { #call }))
+        }
+    }
+
+    /// Plainly valid tensors take a shortcut, which is compiled once for each usual rank of the
+    /// first input: its loops then unroll and most shape rules fold away. Any other call starts
+    /// over on the general path.
+    fn call(
+        &self,
+        loads: &TokenStream,
+        inputs: &[Operand<'_>],
+        outputs: &[Operand<'_>],
+        finish: &TokenStream,
+    ) -> TokenStream {
+        let all = || inputs.iter().chain(outputs);
+        let rooms = outputs.iter().map(|output| &output.room);
+        let usual: TokenStream = all().map(|operand| self.bind(operand, true)).collect();
+        let general = all().map(|operand| self.bind(operand, false));
+        let reports =
+            outputs.iter().map(|Operand { param: Param { ident, .. }, rules, .. }| {
+                let written = rules.written.as_ref().map_or(quote!(true), |it| quote!(#it));
+                quote!(__frame.report(#ident, #written);)
+            });
+        let ranks = 1usize..=4;
+        quote! {
+            '__usual: {
+                #loads
+                match __frame.usual_rank() {
+                    #(::core::option::Option::Some(#ranks) => { #usual return #finish; })*
+                    _ => break '__usual,
+                }
+            }
+            __tiling::apart(|| {
+                #loads
+                #(#[allow(unused)] let mut #rooms: __tiling::Room<'_>;)*
+                #(#general)*
                 if __frame.only_infers() {
                     #(#reports)*
                     return ::core::result::Result::Ok(());
                 }
                 #finish
-            }))
+            })
         }
     }
 
-    fn check_input(&self, param: &Param, rules: &TensorRules) -> TokenStream {
-        let dtypes = rules.dtype.as_ref().map(|dtypes| self.dtype_set(dtypes));
-        let shape = rules.shape.as_ref().map(|shape| quote!(#shape));
-        self.check(param, rules, dtypes, shape)
-    }
-
-    /// The rules are evaluated once, for inferring as well as for checking.
-    fn bind_output(
-        &self,
-        param: &Param,
-        rules: &TensorRules,
-        index: usize,
-        written: &TokenStream,
-    ) -> TokenStream {
+    /// Binds one tensor under its name, and checks its rules.
+    fn bind(&self, operand: &Operand<'_>, usual: bool) -> TokenStream {
+        let Operand { param, rules, fetch, room } = operand;
         let (name, Param { ident, ty, .. }) = (param.name(), param);
         let dtypes = rules.dtype.iter().map(|dtypes| self.dtype_set(dtypes));
         let shape = rules.shape.iter();
-        let infer = (rules.dtype.is_some() && rules.shape.is_some()).then(|| {
+        let evaluate = quote!(#(let __dtypes = #dtypes;)* #(let __shape = #shape;)*);
+        let mentions_itself =
+            |rule: &Expr| mentioned(rule, &self.params).iter().any(|it| it.ident == *ident);
+        let late = rules.shape.iter().chain(&rules.dtype).any(mentions_itself);
+        let (before, after) = if late { (None, Some(evaluate)) } else { (Some(evaluate), None) };
+
+        let shaped = rules.shape.is_some() && !late;
+        let bind = if usual {
+            let expected = if shaped { quote!(__shape) } else { quote!(__tiling::AnyShape) };
             quote! {
-                let (mut __dims, mut __desc) = (::core::option::Option::None, ::core::option::Option::None);
-                let __tensors = __tiling::given_or_inferred::<#ty>(
-                    __tensors, #name, (__dtypes, __shape), (&mut __dims, &mut __desc),
-                )?;
+                let ::core::option::Option::Some(#ident) =
+                    <#ty as __tiling::Input>::bind_usual(#fetch, #name, #expected)
+                else { break '__usual };
             }
-        });
-        let check = self.check(
-            param,
-            rules,
-            rules.dtype.as_ref().map(|_| quote!(__dtypes)),
-            rules.shape.as_ref().map(|_| quote!(__shape)),
-        );
-        quote! {
-            #(let __dtypes = #dtypes;)*
-            #(let __shape = #shape;)*
-            let __tensors = __frame.given_output(#index);
-            #infer
-            let #ident = <#ty as __tiling::Input>::bind(__tensors, #name)?;
-            if #written {
-                #check
+        } else if shaped && rules.dtype.is_some() && matches!(param.role, Role::Output(_)) {
+            quote! {
+                #room = ::core::default::Default::default();
+                let #ident = __tiling::bind_or_infer::<#ty>(#fetch, #name, (__dtypes, __shape), &mut #room)?;
             }
-        }
+        } else {
+            quote!(let #ident = <#ty as __tiling::Input>::bind(#fetch, #name)?;)
+        };
+        let check = self.check(param, rules, usual && shaped);
+        let check = match &rules.written {
+            Some(written) => quote!(if #written { #check }),
+            None => check,
+        };
+        quote!(#before #bind #after #check)
     }
 
-    fn check(
-        &self,
-        param: &Param,
-        rules: &TensorRules,
-        dtypes: Option<TokenStream>,
-        shape: Option<TokenStream>,
-    ) -> TokenStream {
+    fn check(&self, param: &Param, rules: &TensorRules, shape_is_checked: bool) -> TokenStream {
         let (core, name, Param { ident, ty, .. }) = (&self.core, param.name(), param);
         let mut checks = Vec::new();
-        if let (Some(dtypes), Some(rule)) = (dtypes, &rules.dtype) {
+        if let Some(rule) = &rules.dtype {
             let culprits = self.culprits(param, rule);
-            checks.push(quote!(check_dtype(__tensor, #dtypes, #culprits)));
+            checks.push(quote!(check_dtype(__tensor, __dtypes, #culprits)));
         }
         if rules.rank.is_some() {
             let ranks = rules.ranks(core);
@@ -131,9 +157,9 @@ impl Declaration {
         if rules.nonempty {
             checks.push(quote!(check_nonempty(__tensor, #name)));
         }
-        if let (Some(shape), Some(rule)) = (shape, &rules.shape) {
+        if let Some(rule) = rules.shape.as_ref().filter(|_| !shape_is_checked) {
             let culprits = self.culprits(param, rule);
-            checks.push(quote!(check_shape(__tensor, #shape, #culprits)));
+            checks.push(quote!(check_shape(__tensor, __shape, #culprits)));
         }
         quote! {
             for __tensor in <#ty as __tiling::Input>::tensors(#ident) {

@@ -40,8 +40,8 @@ pub(crate) fn expand(
     let outcome = return_type(item, errors)?;
     let (operator, params) = (operator?, params?);
     if !item.attrs.iter().any(|attr| attr.path().is_ident("inline")) {
-        // Inlined into its one caller, the plan goes from registers to the host's buffer.
-        item.attrs.push(syn::parse_quote!(#[inline(always)]));
+        // Once inlined, the plan goes from registers to the host's buffer.
+        item.attrs.push(syn::parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     }
     // A declared argument is checked even if the function does not read it.
     item.attrs.push(syn::parse_quote!(#[allow(unused_variables, clippy::too_many_arguments)]));

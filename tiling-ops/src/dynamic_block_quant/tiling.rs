@@ -71,23 +71,21 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
         "aiv_cores is {cores}, but the kernel has slots for {SLOTS}"
     );
 
-    let mut data = DynamicBlockQuantTilingData {
+    // The slots are shared among the rows left over, and each row's blocks among its slots.
+    let (mut slot_rows, mut starts, mut ends) = ([0; SLOTS], [0; SLOTS], [0; SLOTS]);
+    if left > 0 {
+        Even::new(slots, left).cut_rows(blocks, |slot, row, run| {
+            (slot_rows[slot], starts[slot], ends[slot]) = (rows - left + row, run.start, run.end);
+        });
+    }
+    let data = DynamicBlockQuantTilingData {
         row_num: rows,
         per_core_row_num: each,
+        tail_row_list: slot_rows,
+        tail_col_block_start_list: starts,
+        tail_col_block_end_list: ends,
         ..op.common(key as u64, used)
     };
-    if left > 0 {
-        // The slots are shared among the rows left over, and each row's blocks among its slots.
-        let mut slot = 0;
-        for (row, share) in (rows - left..).zip(Even::new(slots, left).ranges()) {
-            for run in Even::new(blocks, share.end - share.start).ranges() {
-                data.tail_row_list[slot] = row;
-                data.tail_col_block_start_list[slot] = run.start;
-                data.tail_col_block_end_list[slot] = run.end;
-                slot += 1;
-            }
-        }
-    }
     Ok(Plan::new(used, data).key(key).workspace(0))
 }
 
@@ -110,9 +108,7 @@ fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Grid
     let blocks = Blocks { rows: x.dim(-2), cols: x.dim(-1), height, width };
     let (batches, per_batch) = (x.dim(-3), blocks.rows.ceil_div(height));
     let (down, across) = (batches * per_batch, blocks.cols.ceil_div(width));
-    let Some(grid) = Grid::cheapest((down, across), platform.aiv_cores, |grid| {
-        cost(grid, (down, across), platform.aiv_cores)
-    }) else {
+    let Some(grid) = best_grid(down, across, platform.aiv_cores) else {
         refuse!([x], "is {x}, but no dim may be 0");
     };
 
@@ -182,18 +178,26 @@ impl DynamicBlockQuant<'_> {
 
 /// CANN's order of grids: first one that divides the matrix exactly, with the fewest rows of cores.
 /// Else the fewest blocks on a core, less a discount for what the last ones are spared.
-#[inline(always)]
-fn cost(grid: Grid, (down, across): (i64, i64), cores: i64) -> (i64, i64, i64) {
-    let (m, n) = (grid.rows.parts(), grid.cols.parts());
-    let (u, v) = (grid.rows.long, grid.cols.long);
-    let discount = match (grid.rows.is_exact(), grid.cols.is_exact()) {
-        _ if m * n != cores.min(down * across) => 0,
-        (true, true) => return (i64::MIN, m, n),
-        (true, false) => u * (across % v),
-        (false, true) => n * (down % u),
-        (false, false) => (down % u) * (across % v),
-    };
-    (u * v - discount, n, m)
+fn best_grid(down: i64, across: i64, cores: i64) -> Option<Grid> {
+    let cores = cores.min(down * across);
+    Grid::cheapest(
+        (down, across),
+        cores,
+        #[inline(always)]
+        move |grid| {
+            let (m, n) = (grid.rows.parts(), grid.cols.parts());
+            let (u, v) = (grid.rows.long, grid.cols.long);
+            let discount = match (grid.rows.is_exact(), grid.cols.is_exact()) {
+                _ if m * n != cores => 0,
+                (true, true) => return (i64::MIN, m),
+                (true, false) => u * (across % v),
+                (false, true) => n * (down % u),
+                (false, false) => (down % u) * (across % v),
+            };
+            // Ties go to fewer columns of cores, and then to fewer rows.
+            (u * v - discount, n << 16 | m)
+        },
+    )
 }
 
 /// The `ubSize` to tell the kernel that slices blocks. It rounds its slices up after sizing them,

@@ -72,16 +72,27 @@ impl GeluQuant<'_> {
         regbase: bool,
         [flat, per_column, short_rows, long_rows]: [i64; 4],
     ) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
-        let (x, length) = (self.x, self.x.dim(-1));
-        let (scale, offset) = self.extents()?;
+        let (x, (scale, offset)) = (self.x, self.extents()?);
         let is_flat = self.quant_mode == QuantMode::Static && scale == Extent::Scalar;
         ensure!(x.elements() > 0 || (is_flat && !regbase), [x], "is {x}, but no dim may be 0");
 
-        let Split { template, units, tiles: (rows, cols), buffers } = match self.quant_mode {
-            QuantMode::Static if is_flat => self.flat(self.buffers(flat)?),
-            QuantMode::Static => self.per_column(self.buffers(per_column)?),
-            QuantMode::Dynamic => self.dynamic(regbase, short_rows, long_rows)?,
-        };
+        let inputs = (regbase, scale, offset);
+        match self.quant_mode {
+            QuantMode::Static if is_flat => self.finish(inputs, self.flat(self.buffers(flat)?)),
+            QuantMode::Static => self.finish(inputs, self.per_column(self.buffers(per_column)?)),
+            QuantMode::Dynamic => {
+                self.finish(inputs, self.dynamic(regbase, short_rows, long_rows)?)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish(
+        &self,
+        (regbase, scale, offset): (bool, Extent, Extent),
+        Split { template, units, tiles: (rows, cols), buffers }: Split,
+    ) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
+        let (x, length) = (self.x, self.x.dim(-1));
         let dtypes = DTypes::of(x.dtype(), self.input_scale.map(Tensor::dtype));
         let key = GeluQuantKey { template, dtypes };
         let data = GeluQuantTilingData {
@@ -106,8 +117,10 @@ impl GeluQuant<'_> {
             dst_type: if regbase { self.dst_type as u32 } else { 0 },
             round_mode: if regbase { self.round_mode as u32 } else { 0 },
         };
-        let parked_rows = if template == Template::DynamicLongRows { units.count } else { 0 };
-        let workspace = checked!(WORKSPACE + 4 * parked_rows * length)?;
+        let workspace = match template {
+            Template::DynamicLongRows => checked!(WORKSPACE + 4 * units.count * length)?,
+            _ => WORKSPACE,
+        };
         Ok(Plan::new(units.count, data).key(key).workspace(workspace))
     }
 

@@ -59,12 +59,13 @@ fn classic(op: &HcPre) -> Result<Plan<HcPreTilingData, HcPreKey>> {
 
     // CANN's estimate of a pass leaves buffers out. Where the real ones overflow they decide, and
     // with one token a pass, since the kernel is sound only for that.
-    let estimate = |r: i64, w: i64| {
-        let columns = 4 * (STREAMS + 1) * (w.align_up(16) + w.align_up(8));
-        r * (columns + 512 * kb + 800) + 40 * r.align_up(8) + 192 + if r == 1 { 512 } else { 32 }
-    };
     let real = |r, w| buffers::classic_pass(r, w, kb);
-    let pass = match Pass::largest(cores.size, product.d, |r, w| estimate(r, w) <= ub.free()) {
+    let pass = match Pass::largest(
+        cores.size,
+        product.d,
+        #[inline(always)]
+        |r, w| classic_estimate(r, w, kb) <= ub.free(),
+    ) {
         Some(pass) if ub.holds(real(pass.rows, pass.cols.size)) => pass,
         _ => Pass::fitting(1, product.d, ub, real)?,
     };
@@ -77,6 +78,13 @@ fn classic(op: &HcPre) -> Result<Plan<HcPreTilingData, HcPreKey>> {
     };
     let workspace = LIB_WORKSPACE + buffers::classic_workspace(cubes, data.m_l1_size, kb, tokens)?;
     Ok(Plan::new(cubes, data).key(HcPreKey::Classic).workspace(workspace.max(208 << 20)))
+}
+
+/// The bytes that CANN takes a classic pass of `r` tokens and `w` columns to need.
+#[inline(always)]
+fn classic_estimate(r: i64, w: i64, kb: i64) -> i64 {
+    let columns = 4 * (STREAMS + 1) * (w.align_up(16) + w.align_up(8));
+    r * (columns + 512 * kb + 800) + 40 * r.align_up(8) + 192 + if r == 1 { 512 } else { 32 }
 }
 
 /// One stage once there are enough tokens to keep the cube cores busy, and else two.
@@ -102,7 +110,13 @@ fn ascend950(op: &HcPre) -> Result<Plan<HcPreTilingData, HcPreKey>> {
     if spare_cubes || (!whole_steps && data.mult_core_split_m_size == data.m_l1_size) {
         ub.reserve([buffers::squares(m).double()])?.reserve(buffers::product(m, data.k_ub_size))?;
         let cores = op.vector_cores(tokens, true);
-        let pass = Pass::fitting(cores.size, d, ub, |r, w| buffers::two_stages_pass(r, w, kb))?;
+        let pass = Pass::fitting(
+            cores.size,
+            d,
+            ub,
+            #[inline(always)]
+            |r, w| buffers::two_stages_pass(r, w, kb),
+        )?;
         (data.stage2_row_factor, data.second_used_core_num) = (pass.rows, cores.count);
         let workspace = LIB_WORKSPACE + 4 * kb * tokens * (MIX + 1);
         return Ok(Plan::new(cubes, pass.over(cores, data))
@@ -177,10 +191,18 @@ impl Pass {
     /// The largest pass of at most `max_rows` tokens of width `d` for which `fits(rows, columns)`.
     #[inline(always)]
     fn largest(max_rows: i64, d: i64, fits: impl Fn(i64, i64) -> bool + Copy) -> Option<Self> {
-        if let Some(rows) = largest(1..=max_rows, |rows| fits(rows, d)) {
+        if let Some(rows) = largest(
+            1..=max_rows,
+            #[inline(always)]
+            |rows| fits(rows, d),
+        ) {
             return Some(Self { rows, cols: Tiles::new(d, d) });
         }
-        let width = d.ceil_div(smallest(2..=d, |runs| fits(1, d.ceil_div(runs)))?);
+        let width = d.ceil_div(smallest(
+            2..=d,
+            #[inline(always)]
+            |runs| fits(1, d.ceil_div(runs)),
+        )?);
         Some(Self {
             rows: 1,
             cols: Tiles::new(d, if width > 32 { width.align_down(32) } else { width }),
@@ -195,7 +217,12 @@ impl Pass {
         ub: Ub,
         buffers: impl Fn(i64, i64) -> [Buffer; N] + Copy,
     ) -> Result<Self> {
-        match Self::largest(max_rows, d, |rows, cols| ub.holds(buffers(rows, cols))) {
+        match Self::largest(
+            max_rows,
+            d,
+            #[inline(always)]
+            |rows, cols| ub.holds(buffers(rows, cols)),
+        ) {
             Some(pass) => Ok(pass),
             None => ub.reserve(buffers(1, 1)).map(|_| Self { rows: 1, cols: Tiles::new(d, 1) }),
         }

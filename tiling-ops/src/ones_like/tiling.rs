@@ -35,17 +35,18 @@ fn ones_like(
     let (former_tiles, tail_tiles) = (tiles(former), tiles(tail));
     Ub::of(platform).reserve([Buffer::new("y", former_tiles.size * size)])?;
 
+    // None of these exceeds `long` or `cores`.
     let data = OnesLikeTilingData {
-        former_num: former_num.fit()?,
-        former_length: former.fit()?,
-        former_tile_num: former_tiles.count.fit()?,
-        former_tile_length: former_tiles.size.fit()?,
-        former_last_tile_length: former_tiles.tail.fit()?,
-        tail_num: (cores - former_num).fit()?,
-        tail_length: tail.fit()?,
-        tail_tile_num: tail_tiles.count.fit()?,
-        tail_tile_length: tail_tiles.size.fit()?,
-        tail_last_tile_length: tail_tiles.tail.fit()?,
+        former_num: former_num as u32,
+        former_length: former as u32,
+        former_tile_num: former_tiles.count as u32,
+        former_tile_length: former_tiles.size as u32,
+        former_last_tile_length: former_tiles.tail as u32,
+        tail_num: (cores - former_num) as u32,
+        tail_length: tail as u32,
+        tail_tile_num: tail_tiles.count as u32,
+        tail_tile_length: tail_tiles.size as u32,
+        tail_last_tile_length: tail_tiles.tail as u32,
     };
     Ok(Plan::new(cores, data).workspace(platform.lib_workspace))
 }

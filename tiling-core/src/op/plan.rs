@@ -123,7 +123,7 @@ impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
         let (name, size, capacity) = (D::LAYOUT.name, D::SIZE, frame.data.len());
         ensure!(size <= capacity, [capacity], "is {capacity} bytes, but `{name}` has {size}");
 
-        crate::layout::store(&data, frame.data);
+        crate::layout::store(data, frame.data);
         let out = &mut *frame.launch;
         out.tiling_key = tiling_key;
         out.block_dim = block_dim as u32;

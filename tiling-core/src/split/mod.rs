@@ -6,6 +6,7 @@
 //! | deal work to cores, the same amount to all but the last | [`Tiles::deal`], [`Tiles::deal_aligned`] |
 //! | cut into parts that differ by one at most | [`Even`] |
 //! | lay cores over a matrix | [`Grid`] |
+//! | share a few rows among many cores, as a list for each | [`share_rows`] |
 //! | see what fits UB | [`Ub`], [`Buffer`] |
 //! | find the largest size that fits | [`largest`], [`smallest`] |
 //! | broadcast, and merge axes | [`broadcast`], [`Broadcast`] |
@@ -14,12 +15,16 @@
 
 mod broadcast;
 mod even;
+mod grid;
 mod search;
+mod slots;
 mod tiles;
 mod ub;
 
 pub use broadcast::{Broadcast, broadcast};
-pub use even::{Even, Grid};
+pub use even::Even;
+pub use grid::Grid;
 pub use search::{largest, smallest};
+pub use slots::share_rows;
 pub use tiles::Tiles;
 pub use ub::{Buffer, UB_ALIGN, Ub};

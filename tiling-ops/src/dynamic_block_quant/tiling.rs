@@ -1,6 +1,7 @@
 //! How `DynamicBlockQuant` is split.
 
 use tiling_core::prelude::*;
+use tiling_core::split::share_rows;
 
 use super::kernel::{self, Blocks, int8_buffers, slice_buffers, tile_buffers};
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS};
@@ -71,13 +72,8 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
         "aiv_cores is {cores}, but the kernel has slots for {SLOTS}"
     );
 
-    // The slots are shared among the rows left over, and each row's blocks among its slots.
     let (mut slot_rows, mut starts, mut ends) = ([0; SLOTS], [0; SLOTS], [0; SLOTS]);
-    if left > 0 {
-        Even::new(slots, left).cut_rows(blocks, |slot, row, run| {
-            (slot_rows[slot], starts[slot], ends[slot]) = (rows - left + row, run.start, run.end);
-        });
-    }
+    share_rows(rows - left..rows, blocks, slots, [&mut slot_rows, &mut starts, &mut ends]);
     let data = DynamicBlockQuantTilingData {
         row_num: rows,
         per_core_row_num: each,

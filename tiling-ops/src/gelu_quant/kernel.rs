@@ -37,14 +37,9 @@ pub(super) fn describe(
         return Ok(());
     }
     hold_buffers(core, key.template, regbase, room);
-    for (input, extent) in
-        [("input_scale", data.input_scale_type), ("input_offset", data.input_offset_type)]
-    {
-        match extent {
-            Extent::Absent => {}
-            Extent::Scalar => core.read(input, 0..1)?,
-            Extent::PerColumn => core.read(input, 0..length)?,
-        }
+    ensure_operand_types(core, data, key.template)?;
+    if key.template != Template::StaticTiles {
+        read_operands(core, data, 0..length)?;
     }
 
     let (size, tail) = (data.normal_core_process_num, data.tail_core_process_num);
@@ -99,11 +94,43 @@ fn write_tiles(core: &mut Core<'_>, data: &GeluQuantTilingData, units: Range<i64
     ensure!(fits, [], "a tile has {rows} rows of {cols}, but a buffer holds {room} elements");
     core.tile(rows, cols);
     Region::fold(units, across.count).try_for_each(|tiles| {
-        core.write(
-            "y",
-            Region::rect(data.end_axis_len, down.span(tiles.rows)?, across.span(tiles.cols)?),
-        )
+        let cols = across.span(tiles.cols)?;
+        read_operands(core, data, cols.clone())?;
+        core.write("y", Region::rect(data.end_axis_len, down.span(tiles.rows)?, cols))
     })
+}
+
+/// A static template applies operands of one extent, and silently skips any other.
+fn ensure_operand_types(
+    core: &Core<'_>,
+    data: &GeluQuantTilingData,
+    template: Template,
+) -> Result<()> {
+    let applied = match template {
+        Template::StaticFlat => Extent::Scalar,
+        Template::StaticRows | Template::StaticTiles => Extent::PerColumn,
+        Template::DynamicRows | Template::DynamicLongRows => {
+            let skipped =
+                data.input_scale_type == Extent::Absent && core.dtype("input_scale").is_some();
+            ensure!(!skipped, [], "inputScaleType is 0, but the call has an input_scale");
+            return Ok(());
+        }
+    };
+    let expected = |input| core.dtype(input).map_or(Extent::Absent, |_| applied) as i64;
+    ensure_equal([
+        ("inputScaleType", data.input_scale_type as i64, expected("input_scale")),
+        ("inputOffsetType", data.input_offset_type as i64, expected("input_offset")),
+    ])
+}
+
+fn read_operands(core: &mut Core<'_>, data: &GeluQuantTilingData, cols: Range<i64>) -> Result<()> {
+    [("input_scale", data.input_scale_type), ("input_offset", data.input_offset_type)]
+        .into_iter()
+        .try_for_each(|(input, extent)| match extent {
+            Extent::Absent => Ok(()),
+            Extent::Scalar => core.read(input, 0..1),
+            Extent::PerColumn => core.read(input, cols.clone()),
+        })
 }
 
 fn hold_buffers(core: &mut Core<'_>, template: Template, regbase: bool, room: i64) {

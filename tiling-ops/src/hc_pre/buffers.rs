@@ -37,13 +37,14 @@ pub(super) fn classic_workspace(cubes: i64, step_rows: i64, kb: i64, tokens: i64
     checked!(8192 * cubes * step_rows + kb * (512 * tokens + 64 * tokens.align_up(16)))
 }
 
-/// For `m` rows of `k` columns at once.
+/// For `m` rows of `k` columns at once. Each row is padded to a block of UB.
 #[inline(always)]
 pub(super) fn product(m: i64, k: i64) -> [Buffer; 3] {
+    let floats = 4 * k.align_up(8);
     [
-        Buffer::new("x", 2 * m * k).double(),
-        Buffer::new("x as float32", m * (4 * k + 32)),
-        Buffer::new("x for the cube", 8 * m.align_up(8) * k),
+        Buffer::new("x", 2 * m * k.align_up(16)).double(),
+        Buffer::new("x as float32", m * (floats + 32)),
+        Buffer::new("x for the cube", 2 * m.align_up(8) * floats),
     ]
 }
 

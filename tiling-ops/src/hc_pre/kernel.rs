@@ -45,6 +45,12 @@ pub(super) fn describe(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKe
     ])?;
     // With these in range, no buffer's size overflows.
     checked!(1024 * rows * (cols.size + data.cube_block_dim_k) + 8192 * step.0 * step.1)?;
+    let (half, m) = (data.m_l1_size.ceil_div(2), data.m_ub_size);
+    ensure!(
+        key == HcPreKey::Classic || half <= m,
+        [],
+        "a vector core has {half} rows of a step, but mUbSize is {m}"
+    );
     core.tile(rows, cols.size);
     core.reduce("x", 0..0)?;
     if key == HcPreKey::OneStage { one_stage(core, data) } else { two_stages(core, data, key) }
@@ -55,22 +61,29 @@ fn two_stages(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKey) -> Res
         *data;
     let (index, block) = (core.index(), core.index() / 2);
     core.stage("the product");
-    if key == HcPreKey::Classic {
+    let block_rows = if key == HcPreKey::Classic {
+        ensure_equal([("cvLoopKSize", data.cv_loop_k_size, 1024)])?;
+        let (staged, busy) = (data.cube_core_num, checked!(data.cube_block_dim_m * kb)?);
+        ensure!(busy <= staged, [], "{busy} blocks stage rows, but cubeCoreNum is {staged}");
         core.hold(buffers::classic_product(data.stage1_m_factor));
         core.workspace(buffers::classic_workspace(data.cube_core_num, data.m_l1_size, kb, bs)?);
         core.stage("the outputs");
         core.hold(buffers::classic_pass(r, w, kb));
         warn_of_classic_faults(core, data);
+        data.mult_core_split_m_size
     } else {
+        // The kernel's product is right only if each block makes one step of rows.
+        ensure_equal([
+            ("cubeBlockDimM", data.cube_block_dim_m, bs.ceil_div(data.m_l1_size)),
+            ("kBlockFactor", data.k_block_factor, kb),
+        ])?;
         core.hold(buffers::product(data.m_ub_size, data.k_ub_size));
         core.hold([buffers::squares(data.m_ub_size).double()]);
         core.workspace(checked!(4 * kb * bs * (MIX + 1))?);
         core.stage("the outputs");
         core.hold(buffers::two_stages_pass(r, w, kb));
-        if data.mult_core_split_m_size > data.m_l1_size {
-            core.warn("the kernel's product is right only if a block makes one step of rows");
-        }
-    }
+        data.m_l1_size
+    };
 
     if index % 2 == 0 && block / kb < data.cube_block_dim_m {
         let part = |at: i64, size: i64, end: i64| {
@@ -79,7 +92,7 @@ fn two_stages(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKey) -> Res
             )
         };
         let cols = part(block % kb, data.mult_core_split_k_size, k)?;
-        multiply(core, k, part(block / kb, data.mult_core_split_m_size, bs)?, cols)?;
+        multiply(core, k, part(block / kb, block_rows, bs)?, cols)?;
     }
     if index >= data.second_used_core_num {
         return Ok(());
@@ -107,7 +120,18 @@ fn one_stage(core: &mut Core<'_>, data: &HcPreTilingData) -> Result<()> {
         let bytes: i64 = phase.iter().map(|buffer| buffer.footprint()).sum();
         ensure!(bytes <= pool, [], "a phase needs {bytes} bytes, but bufferPool1Size is {pool}");
     }
-    ensure!(step.ceil_div(2) <= m, [], "a vector core has half of {step} rows, but mUbSize is {m}");
+    let kept: i64 = buffers::one_stage_kept(m).iter().map(|buffer| buffer.footprint()).sum();
+    let (used, claimed, size) =
+        (checked!(kept + pool)?, data.buffer_pool0_size, core.platform().ub_size);
+    ensure!(
+        used <= claimed && claimed <= size,
+        [],
+        "bufferPool0Size is {claimed}, but the kernel uses {used} of a UB of {size}"
+    );
+    ensure_equal([
+        ("multCoreSplitKSize", data.mult_core_split_k_size, k),
+        ("kL1Size modulo kUbSize", data.k_l1_size % data.k_ub_size, 0),
+    ])?;
     let (block, is_even) = (core.index() / 2, core.index() % 2 == 0);
     if block >= data.cube_block_dim_m {
         return Ok(());

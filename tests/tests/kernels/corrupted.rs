@@ -81,6 +81,28 @@ fn sanitizers_are_on() {
     assert_fault(blocks.shifted("colTileNum", -1), "division by zero");
 }
 
+/// The CPU kernels are wider than CANN's here, or the tensors too large to run.
+#[test]
+fn the_verifier_knows_narrow_variables() {
+    let tiles = A2.call("GeluQuant", F16, &[100, 8]).attr("quant_mode", "static");
+    let blocks = block_quant(A5.cores(1), F16, &[2, 64], I8, [64, 64]);
+    let wide = |job: Job| job.shifted("colNum", 1 << 31).shifted("colBlockLoopNum", 1 << 25);
+    for (job, expected) in [
+        (
+            Job::planned(tiles.tensor("input_scale", F16, [8]).unwrap())
+                .shifted("rowOuter", 1 << 32),
+            "rowOuter",
+        ),
+        (wide(Job::planned(blocks)), "between a block's rows"),
+        (Job::planned(hc(A2, &[1], 64)).shifted("bs", 1 << 22), "cubeBlockDimK times bs"),
+        (Job::planned(hc(A5, &[1], 64)).shifted("iterTimes", 1 << 16), "iterTimes less one"),
+    ] {
+        let findings = verify(&job.call, &job.launch, &job.data).unwrap().findings;
+        let named = |message: &str| message.contains(expected) && message.contains("under 2^");
+        assert!(findings.iter().any(|it| named(&it.message)), "{}: {findings:?}", job.call);
+    }
+}
+
 /// Fields that repeat an attr. A description follows the split, and not the arithmetic.
 const ATTRS: &[&str] = &[
     "approximate",

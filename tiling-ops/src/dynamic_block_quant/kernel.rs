@@ -5,7 +5,7 @@ use std::ops::Range;
 use tiling_core::prelude::*;
 
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS};
-use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
+use crate::limits::{ensure_equal, ensure_narrow, ensure_positive, warn_of_oversize_ub};
 
 /// Matrices of `rows × cols`, one below the other, cut into blocks of `height × width`.
 #[derive(Clone, Copy)]
@@ -152,9 +152,19 @@ pub(super) fn describe_grid(
     let (down, across) =
         (down.range(index / data.col_tile_num)?, across.range(index % data.col_tile_num)?);
     let size = core.element_size("x")?;
+    let (rows, cols) = blocks.elements(down.clone(), across.clone())?;
+    if key.kind != Kind::Rows && blocks.rows > 1 {
+        let skipped = checked!((blocks.cols - 1) / width * width * size)?;
+        ensure_narrow([("the gap in bytes between a block's rows", skipped, 32)])?;
+    }
+    if key.kind == Kind::Blocks {
+        ensure_narrow([
+            ("the core's number of columns", checked!(cols.end - cols.start)?, 31),
+            ("the core's number of block rows", checked!(down.end - down.start)?, 31),
+        ])?;
+    }
     if key.kind == Kind::Slices {
         ensure_equal([("rowUbBlockLoopNum", tile_rows, 1), ("colUbBlockLoopNum", tile_cols, 1)])?;
-        let (rows, cols) = blocks.elements(down.clone(), across.clone())?;
         core.hold(slice_buffers(blocks.first_of(&rows, &cols), size, data.ub_size)?);
         core.tile(height, width);
     } else {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tiling_core::prelude::*;
 
 use super::{DTypes, Extent, GeluQuantKey, GeluQuantTilingData, Template};
-use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
+use crate::limits::{ensure_equal, ensure_narrow, ensure_positive, warn_of_oversize_ub};
 
 /// The row scales that the classic kernel has room for in one pass.
 pub(super) const ROW_SCALES: i64 = 1024;
@@ -84,6 +84,7 @@ fn write_tiles(core: &mut Core<'_>, data: &GeluQuantTilingData, units: Range<i64
     let across =
         Tiles { size: data.col_inner.into(), count: data.col_outer, tail: data.col_tail.into() };
     ensure_positive([("rowOuter", down.count), ("colOuter", across.count)])?;
+    ensure_narrow([("rowOuter", down.count, 32), ("colOuter", across.count, 32)])?;
     let (count, last) = (checked!(down.count * across.count)?, units.end);
     ensure!(last <= count, [], "the core works up to tile {last}, but there are {count}");
 

@@ -7,7 +7,7 @@ use tiling_core::prelude::*;
 
 use super::buffers::{self, MIX, STREAMS};
 use super::{HcPreKey, HcPreTilingData};
-use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
+use crate::limits::{ensure_equal, ensure_narrow, ensure_positive, warn_of_oversize_ub};
 
 /// The Ascend950 kernels count one less than this in 16 bits.
 pub(super) const MAX_ITERATIONS: i64 = 1 << 16;
@@ -51,6 +51,15 @@ pub(super) fn describe(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKe
         [],
         "a vector core has {half} rows of a step, but mUbSize is {m}"
     );
+    if key == HcPreKey::Classic {
+        ensure_narrow([(
+            "cubeBlockDimK times bs",
+            checked!(data.cube_block_dim_k * data.bs)?,
+            22,
+        )])?;
+    } else {
+        ensure_narrow([("k", data.k, 32), ("iterTimes less one", data.iter_times - 1, 16)])?;
+    }
     core.tile(rows, cols.size);
     core.reduce("x", 0..0)?;
     if key == HcPreKey::OneStage { one_stage(core, data) } else { two_stages(core, data, key) }

@@ -1,4 +1,36 @@
 //! Write, check and run operator tilings for Ascend NPUs.
+//!
+//! A tiling is the host function that splits an operator's work among cores before each launch,
+//! and hands the kernel a struct of raw bytes. [`tiling_data`] declares the struct, and `op_tiling`
+//! registers the function:
+//!
+//! ```
+//! use tiling_core::prelude::*;
+//!
+//! #[tiling_data(size = 16)]
+//! struct AbsTilingData {
+//!     per_core: i64,
+//!     last_core: i64,
+//! }
+//!
+//! # #[cfg(feature = "host")]
+//! #[op_tiling(Abs)]
+//! fn abs(
+//!     platform: &Platform,
+//!     #[input(dtype = [F16, F32])] x: Tensor,
+//!     #[output(dtype = x, shape = x)] y: Tensor,
+//! ) -> Result<Plan<AbsTilingData>> {
+//!     let cores = Tiles::deal_aligned(x.elements(), platform.aiv_cores, 16);
+//!     Ok(Plan::new(cores.count, AbsTilingData { per_core: cores.size, last_core: cores.tail }))
+//! }
+//! # fn main() {}
+//! ```
+//!
+//! # Features
+//!
+//! `host`, which is on by default, has all that runs on the host: operators (`op`), splitting
+//! (`split`), proofs (`verify`, `sweep`), the `runtime` and C++ output (`cpp`). Without it the crate
+//! is `no_std`, needs no allocator, and has [`layout`] and [`key`], which a kernel needs.
 
 #![cfg_attr(not(feature = "host"), no_std)]
 

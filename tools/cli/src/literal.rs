@@ -193,7 +193,12 @@ impl Parser<'_> {
         // A spreadsheet turns typed quotes into curly ones.
         for (open, close) in [('\'', '\''), ('"', '"'), ('‘', '’'), ('“', '”')] {
             if self.eat(Some(open)) {
-                return self.string(close).map(Literal::Str);
+                // Python joins strings that follow each other.
+                let mut text = self.string(close)?;
+                while self.eat(Some(open)) {
+                    text += &self.string(close)?;
+                }
+                return Ok(Literal::Str(text));
             }
         }
         let in_word = |c: char| c.is_ascii_alphanumeric() || "_+-.".contains(c);
@@ -254,6 +259,11 @@ mod tests {
         {
             assert_eq!(Literal::parse(&value.to_string()).unwrap().to_attr().unwrap(), value);
         }
+    }
+
+    #[test]
+    fn joins_adjacent_strings() {
+        assert_eq!(Literal::parse("'re' 'lu'''"), Ok(Literal::Str("relu".into())));
     }
 
     #[test]

@@ -100,6 +100,11 @@ mod host {
     pub use crate::tensor::shape::AnyShape;
     pub use tiling_macros::checked_steps;
 
+    /// Stands for a parameter whose type fails the build, so that its uses raise no more errors.
+    pub fn refused<T>() -> T {
+        unreachable!()
+    }
+
     /// Fails the build if a strategy names another operator than its arguments do.
     #[track_caller]
     pub const fn same_operator(named: &str, declared: &str) {

@@ -106,6 +106,10 @@ impl Part {
         options::refuse_cfg(&mut field.attrs, errors);
         let ident = field.ident.clone()?;
         let mut options = Options::take_or_empty(&mut field.attrs, "key", errors);
+        let mut refused = is_signed(&field.ty);
+        if refused {
+            errors.at(&field.ty, "a key has no negative part; use an unsigned integer");
+        }
         let mut number = |name, allowed: Range<u32>| {
             let literal: LitInt = options.value(name, errors)?;
             let number = literal.base10_parse().ok().filter(|number| allowed.contains(number));
@@ -113,7 +117,8 @@ impl Part {
                 let (low, high) = (allowed.start, allowed.end - 1);
                 errors.at(&literal, format_args!("`{name}` must be from {low} to {high}"));
             }
-            number.or(Some(allowed.start))
+            refused |= number.is_none();
+            number
         };
         let place = if template {
             Some(Place::Bits(number("bits", 1..65)))
@@ -129,6 +134,9 @@ impl Part {
         }
         let values = values.into_iter().flat_map(|values| values.elems);
         let values = values.filter_map(|value| errors.keep(inclusive_range(value))).collect();
+        if refused {
+            return None;
+        }
         if place.is_none() {
             errors.at(&ident, "say which decimal digit this is: `#[key(digit = 0)]` for the last");
         }
@@ -172,6 +180,10 @@ impl Part {
             Place::Bits(_) => 0..0,
         }
     }
+}
+
+fn is_signed(ty: &Type) -> bool {
+    matches!(ty, Type::Path(ty) if ["i8", "i16", "i32", "i64"].iter().any(|it| ty.path.is_ident(it)))
 }
 
 fn inclusive_range(value: Expr) -> syn::Result<(Expr, Expr)> {

@@ -37,6 +37,10 @@ impl Declaration {
                     quote!(compile_info::<<#ty as ::core::ops::Deref>::Target>()?),
                     quote!(&*#stored),
                 ),
+                Role::Refused => {
+                    loads.push(quote!(let #ident: #ty = __tiling::refused();));
+                    continue;
+                }
                 Role::Input(rules) | Role::Output(rules) => {
                     let (side, all) = match param.role {
                         Role::Input(_) => (quote!(input), &mut inputs),

@@ -33,7 +33,7 @@ impl Declaration {
                 Role::Input(rules) => inputs.push(self.tensor(param, rules)),
                 Role::Output(rules) => outputs.push(self.tensor(param, rules)),
                 Role::Attr(rules) => attrs.push(self.attr(param, rules)),
-                Role::CompileInfo | Role::Context => {}
+                Role::CompileInfo | Role::Context | Role::Refused => {}
             }
         }
         quote! {

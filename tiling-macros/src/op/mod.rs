@@ -6,6 +6,7 @@ mod bind;
 mod declare;
 mod param;
 mod strategy;
+mod types;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -30,7 +31,8 @@ struct Declaration {
 fn operator_and_options(tokens: TokenStream, errors: &mut Errors) -> (Option<Ident>, Options) {
     let parser = |input: ParseStream<'_>| {
         if !input.peek(Ident::peek_any) || input.peek2(Token![=]) {
-            return Err(input.error("name the operator first, as in `(GeluQuant)`"));
+            let message = "name the operator first, as in `(GeluQuant)`";
+            return Err(syn::Error::new(input.span(), message));
         }
         let name = Ident::parse_any(input)?;
         if !input.is_empty() {

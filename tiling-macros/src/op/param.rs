@@ -25,6 +25,8 @@ pub(super) enum Role {
     CompileInfo,
     /// The platform, or another part of the setup.
     Context,
+    /// Its type is wrong, which has been reported.
+    Refused,
 }
 
 pub(super) struct TensorRules {
@@ -71,6 +73,10 @@ impl Param {
                 _ => Role::CompileInfo,
             };
             options.finish(errors);
+        }
+        if let Some(reason) = super::types::fault(&role, ty) {
+            errors.at(ty, reason);
+            role = Role::Refused;
         }
         Self { ident, ty: elide_lifetimes(ty.to_token_stream()), doc, role }
     }

@@ -35,6 +35,8 @@ pub(crate) fn expand(
         errors.at(families, "name a family, or leave `soc` out for all");
     }
 
+    // A declared argument is checked even if the function does not read it.
+    item.attrs.push(syn::parse_quote!(#[allow(unused_variables, clippy::too_many_arguments)]));
     let shared = shared_arguments(item);
     let params = if shared.is_none() { parse_params(item, errors) } else { Some(Vec::new()) };
     let outcome = return_type(item, errors)?;
@@ -43,8 +45,6 @@ pub(crate) fn expand(
         // Once inlined, the plan goes from registers to the host's buffer.
         item.attrs.push(syn::parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     }
-    // A declared argument is checked even if the function does not read it.
-    item.attrs.push(syn::parse_quote!(#[allow(unused_variables, clippy::too_many_arguments)]));
 
     let function = &item.sig.ident;
     let (name, doc) = (operator.unraw().to_string(), options::doc(&item.attrs));

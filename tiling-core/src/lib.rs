@@ -42,6 +42,7 @@ mod dtype;
 mod format;
 pub mod key;
 pub mod layout;
+mod macros;
 mod text;
 
 /// Items that need the feature `host`.
@@ -82,7 +83,7 @@ host! {
     pub use platform::{Family, Platform};
     pub use tensor::{Dims, HostTensor, MAX_RANK, Shape, Tensor, TensorList};
     pub use tensor::{Operand, OperandDesc, TensorDesc, TensorRef};
-    pub use tiling_macros::{op_args, op_tiling};
+    pub use macros::{op_args, op_tiling};
 }
 pub use bytemuck;
 pub use dtype::{DType, DTypeSet};
@@ -90,7 +91,7 @@ pub use format::Format;
 pub use half::{bf16, f16};
 pub use key::TilingKey;
 pub use layout::{CChar, TilingData, TilingEnum};
-pub use tiling_macros::{tiling_data, tiling_enum, tiling_key};
+pub use macros::{tiling_data, tiling_enum, tiling_key};
 
 /// What an operator's module needs: `use tiling_core::prelude::*`.
 pub mod prelude {

@@ -3,6 +3,8 @@
 //! Each macro parses its item into a model, gathering every mistake on the way, and then expands
 //! what is left of the model, so that one build reports all mistakes and none causes another.
 
+#![allow(missing_docs, reason = "rustdoc would append them to those in `tiling-core`")]
+
 mod checked;
 mod data;
 mod enums;
@@ -16,31 +18,26 @@ use tiling_header::names;
 
 use errors::expand;
 
-/// Makes a struct the data that a tiling hands to its kernel.
 #[proc_macro_attribute]
 pub fn tiling_data(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(options, item, data::expand)
 }
 
-/// Makes an enum usable as an attr, a key, a part of a key or a field.
 #[proc_macro_attribute]
 pub fn tiling_enum(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(options, item, enums::expand)
 }
 
-/// Makes a struct a typed tiling key.
 #[proc_macro_attribute]
 pub fn tiling_key(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(options, item, key::expand)
 }
 
-/// Registers a function as an operator's tiling, or as one of its strategies.
 #[proc_macro_attribute]
 pub fn op_tiling(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(options, item, op::expand_tiling)
 }
 
-/// Declares the arguments that an operator's strategies share.
 #[proc_macro_attribute]
 pub fn op_args(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(options, item, op::expand_args)

@@ -1,0 +1,144 @@
+//! The attribute macros, documented where their examples can run. `docs/macros.md` says more.
+
+/// Makes a struct the data that a tiling hands to its kernel.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// #[tiling_data(size = 24)]
+/// struct ScaleTilingData {
+///     row_num: i64,
+///     min_scale: f32,
+///     #[tiling(offset = 16, name = "kL1Size")]
+///     k: i64,
+/// }
+///
+/// let bytes = ScaleTilingData { row_num: 7, ..Default::default() }.to_bytes();
+/// assert_eq!(ScaleTilingData::read_from_bytes(&bytes).unwrap().row_num, 7);
+/// ```
+///
+/// It implements [`TilingData`](crate::TilingData), `Clone`, `Copy`, `Debug` and an all-zero
+/// `Default`. Write it before any `derive`. Each field is a [`Field`](crate::layout::Field).
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `layout = "c"` | plain C's rule, in place of that of `BEGIN_TILING_DATA_DEF` |
+/// | `name = "..."` | the name in C |
+/// | `size = N`, `max_size = N` | fails the build unless it has `N` bytes, or at most `N` |
+/// | `dense` | fails the build on padding; implements `Pod` if every field does |
+/// | `matches = "path.h"` | fails the build unless that header has the same struct |
+/// | `crate = path` | where `tiling_core` is |
+/// | `#[tiling(offset = N)]` on a field | fails the build unless it is at `N` |
+/// | `#[tiling(name = "...")]` on a field | the name in C, in place of its lowerCamelCase |
+pub use tiling_macros::tiling_data;
+
+/// Makes an enum usable as an attr, a key, a part of a key or a field.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// #[tiling_enum]
+/// #[repr(u32)]
+/// enum RoundMode {
+///     HalfEven,
+///     #[tiling(name = "RTZ")]
+///     TowardZero,
+/// }
+///
+/// assert_eq!(RoundMode::HalfEven.name(), "half_even");
+/// ```
+///
+/// It implements [`TilingEnum`](crate::TilingEnum), `Clone`, `Copy`, `Debug` and `Eq`. As an attr,
+/// a variant is chosen by its name in snake_case, or by `#[tiling(name = "...")]`. A field needs an
+/// integer `repr` and a variant that is 0. The one option is `crate = path`.
+pub use tiling_macros::tiling_enum;
+
+/// Makes a struct a typed [`TilingKey`](crate::TilingKey): decimal digits, or a template key.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// #[tiling_key(base = 1000)]
+/// struct Key {
+///     #[key(digit = 1, values = [1..=4])]
+///     depth: u8,
+///     #[key(digit = 0)]
+///     aligned: bool,
+/// }
+///
+/// assert_eq!(Key { depth: 3, aligned: true }.encode().unwrap(), 1031);
+/// assert!(Key::decode(1051).is_err());
+/// ```
+///
+/// Each field is a [`KeyPart`](crate::key::KeyPart).
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `base = N` | is added to every decimal key |
+/// | `template` | packs the fields from bit 0 up, as `GET_TPL_TILING_KEY` does |
+/// | `only = PATTERN` | the combinations that have a kernel |
+/// | `crate = path` | where `tiling_core` is |
+/// | `#[key(digit = D, width = W)]` | `W` digits, or one, from that worth 10<sup>`D`</sup> up |
+/// | `#[key(bits = B)]` | a template's `UINT`: `B` bits hold the value's position in `values` |
+/// | `#[key(values = [A, B..=C])]` | the values allowed |
+pub use tiling_macros::tiling_key;
+
+/// Registers a function as an operator's tiling, or as one of its strategies.
+///
+/// The parameters declare the operator, in CANN's index order. A function that takes only a
+/// reference to an [`op_args`] struct is one strategy among those that share it.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// # #[tiling_data] struct NegateTilingData { length: i64 }
+/// #[op_tiling(Negate, soc = [Ascend910B])]
+/// fn negate(
+///     platform: &Platform,
+///     #[input(dtype = [F16, F32], nonempty)] x: Tensor,
+///     #[output(shape = x, dtype = x)] y: Tensor,
+/// ) -> Result<Plan<NegateTilingData>> {
+///     let length = x.elements();
+///     Ok(Plan::new(length.min(platform.aiv_cores), NegateTilingData { length }))
+/// }
+/// ```
+///
+/// | Option, after the operator's name | Effect |
+/// |---|---|
+/// | `soc = [Family, ...]`, `when = fn(&Platform) -> bool` | where it is tried |
+/// | `priority = N` | the lowest runs first; the default is 0 |
+/// | `keys = PATTERN` | the values of its key type that it may return |
+/// | `core_type = Vector`, `Cube` or `Mix` | the [cores](crate::op::CoreType) of one block |
+/// | `kernel = fn(&mut Core, &Data, Key) -> Result<()>` | what the kernel does, to [`verify`](crate::verify) |
+/// | `crate = path` | where `tiling_core` is |
+///
+/// | Parameter | Types | Options |
+/// |---|---|---|
+/// | `#[input]` | [`Tensor`](crate::Tensor), [`HostTensor`](crate::HostTensor), or an `Option` or [`TensorList`](crate::TensorList) of one | `dtype`, `shape`, `rank`, `format`, `nonempty` |
+/// | `#[output]` | the same | the same, and `written` |
+/// | `#[attr]` | `i64`, `f32`, `bool`, `&str`, `DType`, a [`tiling_enum`] enum, slices | `default`, `one_of`, `range`, `examples` |
+/// | `#[compile_info]` | a reference to a [`CompileInfo`](crate::CompileInfo) | |
+/// | none | `&Platform`, [`Determinism`](crate::Determinism) | |
+#[cfg(feature = "host")]
+pub use tiling_macros::op_tiling;
+
+/// Declares the arguments that an operator's strategies share.
+///
+/// The fields are written as the parameters of [`op_tiling`] are, and the struct has one lifetime.
+/// The one option is `crate = path`.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// # #[tiling_data] struct SumTilingData { length: i64 }
+/// #[op_args(Sum)]
+/// struct Args<'a> {
+///     #[input]
+///     x: Tensor<'a>,
+/// }
+///
+/// #[op_tiling(Sum, priority = 10)]
+/// fn one_core(args: &Args) -> Result<Plan<SumTilingData>> {
+///     if args.x.elements() > 4096 {
+///         decline!("takes at most 4096 elements");
+///     }
+///     Ok(Plan::new(1, SumTilingData { length: args.x.elements() }))
+/// }
+/// ```
+#[cfg(feature = "host")]
+pub use tiling_macros::op_args;

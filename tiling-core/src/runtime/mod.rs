@@ -8,12 +8,12 @@
 //! use tiling_core::runtime::{CacheStatus, Node};
 //! use tiling_core::{TensorRef, op::Setup};
 //! # #[tiling_data] struct CopyTilingData { length: i64 }
-//! # #[op_tiling(Duplicate)]
-//! # fn duplicate(#[input] x: Tensor) -> Result<Plan<CopyTilingData>> {
+//! # #[op_tiling(Identity)]
+//! # fn identity(#[input] x: Tensor) -> Result<Plan<CopyTilingData>> {
 //! #     Ok(Plan::new(1, CopyTilingData { length: x.elements() }).workspace(100))
 //! # }
 //! # fn main() -> Result<()> {
-//! let mut node = Node::new("Duplicate", &Setup::new(Platform::named("Ascend910B3")?))?;
+//! let mut node = Node::new("Identity", &Setup::new(Platform::named("Ascend910B3")?))?;
 //! let inputs = [TensorRef::new(F16, &[4, 1024]).into()];
 //! assert_eq!(node.tile(&inputs, &[])?.workspaces(), [512]);
 //! assert_eq!(node.tile(&inputs, &[])?.cache(), CacheStatus::Hit);

@@ -43,13 +43,13 @@ impl Buffer {
     }
 
     /// The bytes that all copies take, each rounded up. A size that is negative or over 2^40
-    /// counts as 2^40, which no UB holds, so that sums cannot wrap.
+    /// counts as 2^40, which no UB holds, and the total stops at 2^56, so that sums cannot wrap.
     #[inline(always)]
     pub fn footprint(self) -> i64 {
         const HUGE: u64 = 1 << 40;
         const MASK: u64 = UB_ALIGN as u64 - 1;
         let bytes = (self.bytes.cast_unsigned().min(HUGE) + MASK) & !MASK;
-        (bytes * self.copies.cast_unsigned().min(1 << 16)).cast_signed()
+        bytes.saturating_mul(self.copies.cast_unsigned()).min(HUGE << 16).cast_signed()
     }
 }
 

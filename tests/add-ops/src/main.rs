@@ -1,0 +1,1 @@
+tiling_cli::main!(add_ops);

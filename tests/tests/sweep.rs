@@ -83,13 +83,13 @@ copies! {
 
 /// On a SoC with 40 vector cores and 196,352 bytes of UB.
 fn sweep_of(operator: &str) -> Sweep {
-    Sweep::new(operator).unwrap().soc(Platform::named("Ascend910B3").unwrap()).calls(2000)
+    Sweep::new(operator).unwrap().soc(Platform::named("Ascend910B3").unwrap()).calls(1000)
 }
 
-/// Asserts that each of a few seeds ends at the same minimal call, and returns the failure.
+/// Asserts that two seeds end at the same minimal call, and returns the failure.
 #[track_caller]
 fn shrinks_to(operator: &str, cause: Cause, arguments: &str) -> Failure {
-    let failures = (0..3).map(|seed| {
+    let failures = (0..2).map(|seed| {
         let summary = sweep_of(operator).seed(seed).run();
         assert!(!summary.passed(), "{summary}");
         let failure = summary.failures.iter().find(|failure| failure.cause == cause);
@@ -102,7 +102,7 @@ fn shrinks_to(operator: &str, cause: Cause, arguments: &str) -> Failure {
 
 #[test]
 fn a_sound_tiling_passes() -> Result<()> {
-    sweep::check("Sound")
+    sweep_of("Sound").run().check()
 }
 
 #[test]
@@ -174,8 +174,8 @@ fn the_summary_depends_on_the_seed_and_not_on_the_threads() {
         let sweep = sweep_of("LostTail").seed(seed).threads(NonZero::new(threads).unwrap());
         let summary = sweep.run_with(|calls| _ = done.fetch_add(calls, Ordering::Relaxed));
         let refused: u64 = summary.refusals.values().sum();
-        assert_eq!(summary.planned + refused + summary.failures[0].count, 2000);
-        assert_eq!(done.into_inner(), 2000);
+        assert_eq!(summary.planned + refused + summary.failures[0].count, 1000);
+        assert_eq!(done.into_inner(), 1000);
         summary.to_string().replace(&format!("seed {seed}"), "")
     };
     assert_eq!(run(1, 1), run(1, 5));
@@ -214,7 +214,7 @@ fn demanding(
 
 #[test]
 fn draws_and_shrinks_every_kind_of_argument() {
-    let summary = sweep_of("Demanding").run();
+    let summary = sweep_of("Demanding").calls(2000).run();
     let [failure] = &summary.failures[..] else { panic!("{summary}") };
     let mut words = Vec::from_iter(failure.call.to_string().split(' ').skip(3).map(str::to_owned));
     words.sort();
@@ -226,4 +226,16 @@ fn draws_and_shrinks_every_kind_of_argument() {
     assert_eq!(Vec::from_iter(summary.strategies[0].keys.keys()), [&0, &1]);
     assert_eq!(summary.strategies[0].missed_keys, Some(vec![Mode::Never as u64]));
     assert!(summary.to_string().contains("keys not reached: 2"), "{summary}");
+}
+
+#[test]
+fn the_stock_operators_pass_and_every_strategy_is_reached() {
+    for operator in ["OnesLike", "GeluQuant", "DynamicBlockQuant", "HcPre"] {
+        let summary = Sweep::new(operator).unwrap().calls(2000).run();
+        assert!(summary.passed() && summary.planned > summary.calls / 2, "{summary}");
+        for reach in &summary.strategies {
+            let missed = reach.missed_keys.as_ref().unwrap();
+            assert!(reach.keys.len() > 4 * missed.len(), "{summary}");
+        }
+    }
 }

@@ -86,11 +86,13 @@ impl Summary {
             format!("`{}` has no `kernel = ...`, so its splits are not checked", strategy.name())
         }));
         if self.strategies.iter().all(|reach| reach.keys.is_empty()) {
-            doubts.push(
-                "no call was planned; declare what the operator takes with `dtype`, `rank`, \
-                 `shape`, `one_of`, `range` or `examples`"
-                    .to_owned(),
-            );
+            let advice = if self.refusals.keys().all(|culprit| culprit == "platform") {
+                ""
+            } else {
+                "; declare what the operator takes with `dtype`, `rank`, `shape`, `one_of`, \
+                 `range` or `examples`"
+            };
+            doubts.push(format!("no call was planned{advice}"));
         }
         doubts
     }

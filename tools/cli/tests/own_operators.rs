@@ -123,6 +123,15 @@ fn batch_reads_ttk() -> Result<(), Failed> {
     Ok(())
 }
 
+fn sweep_fails_without_a_kernel() -> Result<(), Failed> {
+    let mut command = Command::new(std::env::current_exe()?);
+    let output = command.args(["sweep", "Probe", "--calls", "50"]).env(AS_COMMAND, "1").output()?;
+    let summary = String::from_utf8(output.stdout)?;
+    assert!(summary.contains("unproven: `probe` has no `kernel = ...`"), "{summary}");
+    assert_eq!(output.status.code(), Some(1));
+    Ok(())
+}
+
 fn main() -> ExitCode {
     if std::env::var_os(AS_COMMAND).is_some() {
         return tiling_cli::run();
@@ -131,6 +140,7 @@ fn main() -> ExitCode {
         Trial::test("plan_replays_what_a_call_displays", plan_replays_what_a_call_displays),
         Trial::test("batch_reads_do_op_tiling", batch_reads_do_op_tiling),
         Trial::test("batch_reads_ttk", batch_reads_ttk),
+        Trial::test("sweep_fails_without_a_kernel", sweep_fails_without_a_kernel),
     ];
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
 }

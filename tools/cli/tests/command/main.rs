@@ -6,6 +6,7 @@ mod frame;
 mod pictures;
 mod plan;
 mod runtime;
+mod sweep;
 mod ttk;
 mod verify;
 

@@ -40,7 +40,7 @@ mod text;
 
 pub use constant::constant;
 pub use header::header;
-pub use registration::registration;
+pub use registration::{registered_classes, registration};
 
 use crate::layout::StructLayout;
 use crate::op::{Operator, Strategy};

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use super::structs::{self, Member, element_type, is_library, nested};
 use super::{Source, text};
 use crate::layout::{FieldLayout, StructLayout, Type};
+use crate::op::Operator;
 use crate::{Error, Result};
 
 /// The names that the macros' own code refers to inside the class.
@@ -52,6 +53,22 @@ pub fn registration(source: impl Into<Source>) -> Result<String> {
     }
     put!(out, "\n}}  // namespace optiling");
     Ok(out)
+}
+
+/// What [`registration`] puts in CANN's class factory for an operator: each name with its struct.
+///
+/// # Errors
+///
+/// As for [`registration`].
+pub fn registered_classes(operator: &Operator) -> Result<Vec<(String, &'static StructLayout)>> {
+    let source = Source::from(operator);
+    registration(source.clone())?;
+    let all = structs::in_order(&source.structs)?;
+    let held = all.iter().filter(|it| !is_library(it)).flat_map(|it| it.fields).filter_map(nested);
+    let held = held.filter(|it| !is_library(it)).map(|it| (format!("{}Op", it.name), it.name));
+    let names: BTreeMap<_, _> = entries(&source)?.into_iter().chain(held).collect();
+    let with_layout = |(name, class)| Some((name, *all.iter().find(|it| it.name == class)?));
+    Ok(names.into_iter().filter_map(with_layout).collect())
 }
 
 fn register(out: &mut String, group: &str, entries: &[(String, &str)]) {

@@ -2,6 +2,8 @@
 
 mod batch;
 mod bench;
+#[cfg(unix)]
+mod cann;
 mod completions;
 mod decode;
 mod describe;
@@ -54,6 +56,8 @@ pub(crate) enum Command {
     Import(import::Args),
     Layout(layout::Args),
     Diff(diff::Args),
+    #[cfg(unix)]
+    Cann(cann::Args),
     Completions(completions::Args),
 }
 
@@ -73,6 +77,8 @@ impl Command {
             Self::Import(args) => import::run(args, out),
             Self::Layout(args) => layout::run(args, out),
             Self::Diff(args) => diff::run(args, out),
+            #[cfg(unix)]
+            Self::Cann(args) => cann::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }
     }

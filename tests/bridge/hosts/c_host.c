@@ -1,0 +1,67 @@
+/* A host that uses the C ABI alone: it plans a GeluQuant, then makes each mistake that a host can.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "tiling.h"
+
+static tiling_error error;
+
+static void report(bool ok) {
+  if (ok) {
+    puts("ok");
+  } else {
+    printf("%s: %s\n", error.culprits[0], error.message);
+  }
+}
+
+int main(void) {
+  const tiling_catalog *catalog = tiling_v1_catalog(&error);
+  if (catalog == NULL) return 1;
+  for (size_t i = 0; i < catalog->operator_count; ++i) {
+    const tiling_operator *op = &catalog->operators[i];
+    printf("%s(", op->name);
+    for (size_t n = 0; n < op->input_count; ++n) {
+      printf("%s%s%s", n ? " " : "", op->inputs[n].name,
+             op->inputs[n].arity == TILING_OPTIONAL ? "?" : "");
+    }
+    printf(") %zu %zu\n", op->output_count, op->attr_count);
+  }
+
+  tiling_platform platform;
+  if (!tiling_v1_platform("Ascend910B3", &platform, &error)) return 1;
+  tiling_attr attrs[5] = {{NULL, 0}, {"dynamic", 7}};
+  tiling_setup setup = {.platform = &platform, .attrs = attrs, .attr_count = 2};
+  tiling_node *node = tiling_v1_prepare("GeluQuant", &setup, &error);
+  if (node == NULL) return 1;
+
+  enum { BFLOAT16 = 27, ND = 2 };
+  int64_t dims[] = {4, 4096};
+  tiling_tensor x[2] = {
+      {.dtype = BFLOAT16, .format = ND, .origin_format = ND, .dims = dims, .rank = 2}};
+  unsigned char data[256];
+  tiling_call call = {.inputs = x, .input_count = 1, .data = data, .capacity = sizeof data};
+  tiling_plan plan;
+  if (!tiling_v1_tile(node, &call, &plan, &error)) return 1;
+  printf("key %" PRIu64 ", %" PRIu32 " blocks, workspace %" PRIu64 ", %zu bytes\n", plan.key,
+         plan.block_dim, plan.workspaces[0], plan.data_size);
+
+  report(tiling_v1_tile(NULL, &call, &plan, &error));
+  report(tiling_v1_tile(node, &call, NULL, &error));
+  if (tiling_v1_tile(node, NULL, &plan, NULL)) return 1;
+  x[1] = x[0], x[0].slot = 1, call.input_count = 2;
+  report(tiling_v1_tile(node, &call, &plan, &error));
+  x[0].slot = 3;
+  report(tiling_v1_tile(node, &call, &plan, &error));
+  x[0].slot = 0, x[0].dims = NULL;
+  report(tiling_v1_tile(node, &call, &plan, &error));
+  attrs[1].data = "dyn\xffmic";
+  report(tiling_v1_prepare("GeluQuant", &setup, &error) != NULL);
+  setup.attr_count = 5;
+  report(tiling_v1_prepare("GeluQuant", &setup, &error) != NULL);
+  report(tiling_v1_prepare(NULL, &setup, &error) != NULL);
+
+  tiling_v1_release(node);
+  tiling_v1_release(NULL);
+  return 0;
+}

@@ -1,0 +1,3 @@
+//! The stock operators, exported to CANN.
+
+tiling_cann::export!(tiling_ops);

@@ -1,0 +1,110 @@
+//! A call as CANN would make it, written in the form that hosts/script.h reads.
+
+use std::fmt::{self, Display};
+
+use tiling_core::{DType, Family, Format, Platform};
+
+#[derive(Clone)]
+pub(crate) struct Call(String);
+
+impl Call {
+    pub(crate) fn new(op: &str, platform: &Platform) -> Self {
+        let reserved = if matches!(platform.family, Family::Ascend910B | Family::Ascend910_93) {
+            256
+        } else {
+            0
+        };
+        let mut call = Self(quoted(op))
+            .ini("version", "SoC_version", &platform.soc)
+            .ini("version", "Short_SoC_version", platform.family)
+            .ini("version", "NpuArch", platform.npu_arch)
+            .ini("SoCInfo", "ai_core_cnt", platform.aic_cores)
+            .ini("SoCInfo", "l2_size", platform.l2_size)
+            .ini("AICoreSpec", "ub_size", platform.ub_size + reserved)
+            .ini("AICoreSpec", "l1_size", platform.l1_size + reserved)
+            .ini("AICoreSpec", "l0_a_size", platform.l0a_size)
+            .ini("AICoreSpec", "l0_b_size", platform.l0b_size)
+            .ini("AICoreSpec", "l0_c_size", platform.l0c_size)
+            .ini("AICoreSpec", "ubblock_size", platform.ub_block_size)
+            .ini("AICoreSpec", "padding_size", platform.padding_size);
+        if let Some(size) = platform.vreg_size {
+            call = call.ini("AICoreSpec", "vector_reg_width", size);
+        }
+        if platform.aic_cores == platform.aiv_cores && !matches!(platform.npu_arch, 2201 | 3510) {
+            return call.ini("SoCInfo", "core_type_list", "AICore");
+        }
+        call.ini("SoCInfo", "core_type_list", "CubeCore,VectorCore")
+            .ini("SoCInfo", "cube_core_cnt", platform.aic_cores)
+            .ini("SoCInfo", "vector_core_cnt", platform.aiv_cores)
+    }
+
+    /// Sets a key of the platform's ini file.
+    pub(crate) fn ini(self, section: &str, key: &str, value: impl Display) -> Self {
+        self.with("ini", format!("{section} {key} {}", quoted(&value.to_string())))
+    }
+
+    /// Adds the next input slot with these instances.
+    pub(crate) fn input(self, tensors: impl IntoIterator<Item = Tensor>) -> Self {
+        self.with("input", list(tensors))
+    }
+
+    pub(crate) fn output(self, tensors: impl IntoIterator<Item = Tensor>) -> Self {
+        self.with("output", list(tensors))
+    }
+
+    /// Adds the next attr if `word` is a kind of attr. Any other word is a setting of the host.
+    pub(crate) fn with(self, word: &str, value: impl Display) -> Self {
+        Self(format!("{} {word} {value}", self.0))
+    }
+}
+
+impl Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+}
+
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    format!("{} {}", items.len(), items.join(" "))
+}
+
+#[derive(Clone)]
+pub(crate) struct Tensor {
+    pub(crate) dtype: i64,
+    pub(crate) formats: [Format; 2],
+    pub(crate) dims: Vec<i64>,
+    pub(crate) origin_dims: Vec<i64>,
+    pub(crate) on_host: bool,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Tensor {
+    pub(crate) fn new(dtype: DType, dims: &[i64]) -> Self {
+        Self {
+            dtype: dtype.code(),
+            formats: [Format::ND; 2],
+            dims: dims.into(),
+            origin_dims: dims.into(),
+            on_host: false,
+            bytes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn constant(values: &[i64]) -> Self {
+        let bytes = values.iter().flat_map(|value| value.to_ne_bytes()).collect();
+        Self { on_host: true, bytes, ..Self::new(DType::I64, &[values.len() as i64]) }
+    }
+}
+
+impl Display for Tensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [storage, origin] = self.formats.map(Format::code);
+        write!(f, "{} {storage} {origin} {} ", self.dtype, list(&self.dims))?;
+        write!(f, "{} {} {}", list(&self.origin_dims), u8::from(self.on_host), list(&self.bytes))
+    }
+}

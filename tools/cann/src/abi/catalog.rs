@@ -1,0 +1,164 @@
+//! The registry in C form. It is built once, and never freed.
+
+use std::ffi::{CString, c_char};
+use std::ptr;
+use std::sync::LazyLock;
+
+use tiling_core::layout::{FieldLayout, StructLayout, Type};
+use tiling_core::op::{Arity, AttrParam, Registry, Signature, TensorParam};
+use tiling_core::{Error, Result};
+
+use super::setup::AttrType;
+use crate::classes::{Class, add_classes};
+
+/// A pointer and a count.
+#[repr(C)]
+struct Array<T>(*const T, usize);
+
+impl<T> FromIterator<T> for Array<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let items = Vec::from_iter(items).leak();
+        Self(items.as_ptr(), items.len())
+    }
+}
+
+fn leak(text: &str) -> *const c_char {
+    CString::new(text).unwrap_or_default().into_raw()
+}
+
+#[repr(C)]
+struct RawSlot {
+    name: *const c_char,
+    arity: u32,
+    needs_value: bool,
+}
+
+impl RawSlot {
+    fn new(param: &TensorParam) -> Self {
+        let arity = match param.arity {
+            Arity::Required => 0,
+            Arity::Optional => 1,
+            Arity::Dynamic => 2,
+        };
+        Self { name: leak(param.name), arity, needs_value: param.value_dependent }
+    }
+}
+
+#[repr(C)]
+struct RawAttrInfo {
+    name: *const c_char,
+    ty: AttrType,
+    depth: u32,
+}
+
+impl RawAttrInfo {
+    fn new(param: &AttrParam) -> Self {
+        let (ty, depth) = AttrType::of(param.kind);
+        Self { name: leak(param.name), ty, depth }
+    }
+}
+
+#[repr(C)]
+struct RawOperator {
+    name: *const c_char,
+    inputs: Array<RawSlot>,
+    outputs: Array<RawSlot>,
+    attrs: Array<RawAttrInfo>,
+    class_warning: *const c_char,
+}
+
+impl RawOperator {
+    fn new(signature: &Signature, class_fault: Option<String>) -> Self {
+        let warn = |fault| leak(&format!("no tiling-data class is registered: {fault}"));
+        Self {
+            name: leak(signature.name),
+            inputs: signature.inputs.iter().map(RawSlot::new).collect(),
+            outputs: signature.outputs.iter().map(RawSlot::new).collect(),
+            attrs: signature.attrs.iter().map(RawAttrInfo::new).collect(),
+            class_warning: class_fault.map_or(ptr::null(), warn),
+        }
+    }
+}
+
+#[repr(C)]
+struct RawField {
+    name: *const c_char,
+    ty: *const c_char,
+    size: usize,
+    length: usize,
+    is_array: bool,
+    is_struct: bool,
+}
+
+impl RawField {
+    fn new(field: &FieldLayout) -> Self {
+        let ty = match *field.ty.innermost() {
+            Type::Scalar(scalar) | Type::Enum(scalar, _) => scalar.c_name().to_owned(),
+            other => other.to_string(),
+        };
+        Self {
+            name: leak(field.name),
+            ty: leak(&ty),
+            size: field.ty.size(),
+            length: field.ty.dims().product(),
+            is_array: matches!(field.ty, Type::Array(..)),
+            is_struct: matches!(field.ty, Type::Struct(_)),
+        }
+    }
+
+    /// A gap is named after the field that follows it, or else after the struct.
+    fn gap_before(layout: &StructLayout, index: usize) -> Option<Self> {
+        let size = layout.gap_before(index).len();
+        let owner = layout.fields.get(index).map_or(layout.name, |field| field.name);
+        (size != 0).then(|| Self {
+            name: leak(&format!("{owner}PH")),
+            ty: c"uint8_t".as_ptr(),
+            size,
+            length: size,
+            is_array: true,
+            is_struct: false,
+        })
+    }
+}
+
+#[repr(C)]
+struct RawClass {
+    lookup_name: *const c_char,
+    name: *const c_char,
+    fields: Array<RawField>,
+}
+
+impl RawClass {
+    fn new((lookup_name, layout): &Class) -> Self {
+        let members = |index| {
+            [RawField::gap_before(layout, index), layout.fields.get(index).map(RawField::new)]
+        };
+        let fields = (0..=layout.fields.len()).flat_map(members).flatten().collect();
+        Self { lookup_name: leak(lookup_name), name: leak(layout.name), fields }
+    }
+}
+
+#[repr(C)]
+pub(super) struct RawCatalog {
+    operators: Array<RawOperator>,
+    classes: Array<RawClass>,
+}
+
+// SAFETY: all that it points to is immutable and never freed.
+unsafe impl Send for RawCatalog {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for RawCatalog {}
+
+pub(super) fn get() -> Result<&'static RawCatalog> {
+    static CATALOG: LazyLock<Result<RawCatalog>> = LazyLock::new(|| {
+        let mut all = Vec::new();
+        let operators = Registry::linked()?.operators().iter().map(|operator| {
+            RawOperator::new(operator.signature(), add_classes(&mut all, operator).err())
+        });
+        Ok(RawCatalog {
+            operators: operators.collect(),
+            classes: all.iter().map(RawClass::new).collect(),
+        })
+    });
+    CATALOG.as_ref().map_err(Error::clone)
+}

@@ -106,7 +106,7 @@ fn extremes() -> Result<Plan<Everything, MixedKey>> {
 pub(crate) enum Path {
     ByRow = 1,
     #[tiling(name = "by-row")]
-    ByRowToo = 2,
+    Namesake = 2,
     ByColumn = 30,
 }
 
@@ -116,7 +116,7 @@ struct Args<'a> {
     x: Tensor<'a>,
 }
 
-#[op_tiling(TwoWays, keys = Path::ByRow | Path::ByRowToo)]
+#[op_tiling(TwoWays, keys = Path::ByRow | Path::Namesake)]
 fn by_row(_: &Args) -> Result<Plan<Rows, Path>> {
     Ok(Plan::new(1, Rows::default()).key(Path::ByRow))
 }

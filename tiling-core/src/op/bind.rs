@@ -28,9 +28,12 @@ impl<'a> Frame<'a> {
         self.outputs.get(index).unwrap_or(&Operand::Absent)
     }
 
-    /// The rank of the first input, unless the call only infers.
+    /// The rank of the first input, if the call lists all operands and is to make a plan.
     #[inline(always)]
-    pub fn usual_rank(&self) -> Option<usize> {
+    pub fn usual_rank(&self, inputs: usize, outputs: usize) -> Option<usize> {
+        if self.inputs.len() != inputs || self.outputs.len() != outputs {
+            return None;
+        }
         match self.inputs {
             [Operand::One(first), ..] if !self.only_infers() => Some(first.shape.len()),
             _ => None,

@@ -1,12 +1,12 @@
 //! What a tiling returns.
 
-use std::mem::ManuallyDrop;
-
 use super::bind::Frame;
 use super::{Launch, MAX_WORKSPACES};
 use crate::error::cold;
+use crate::key::KeyError;
+use crate::layout::StructLayout;
 use crate::platform::MAX_CORES;
-use crate::{Error, Result, TilingData, TilingKey, ensure};
+use crate::{Error, Result, TilingData, TilingKey};
 
 /// What a tiling returns: the struct, the key, the number of blocks, and what else a launch needs.
 ///
@@ -101,27 +101,44 @@ impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
 
     #[inline(always)]
     fn emit(self, frame: &mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<()> {
-        // Read in place, since a move would copy the struct's arrays. A plan has nothing to drop.
-        let outcome = ManuallyDrop::new(self);
-        let Ok(Plan { ref data, key, block_dim, ref launch }) = *outcome else {
-            return ManuallyDrop::into_inner(outcome).map(drop);
-        };
-        let tiling_key = key.encode()?;
+        // The plan is read in place, since a move would copy its arrays. Nothing may unwind
+        // meanwhile, or the optimiser keeps all of it in memory for the sake of dropping `self`.
+        let Ok(plan) = &self else { return self.map(drop) };
+        let written = plan.write(frame, declared);
+        std::mem::forget(self);
+        written.map_err(|fault| cold(move || fault.into_error()))
+    }
+}
+
+/// Why a plan cannot be launched.
+enum Fault {
+    Key(KeyError),
+    /// What is out of range, its value, and the least and most allowed.
+    Range(&'static str, i64, i64, i64),
+    Capacity(&'static StructLayout, usize),
+}
+
+impl<D: TilingData, K: TilingKey> Plan<D, K> {
+    #[inline(always)]
+    fn write(&self, frame: &mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<(), Fault> {
+        let &Self { ref data, key, block_dim, ref launch } = self;
+        let tiling_key = key.encode().map_err(Fault::Key)?;
         if !declared(key) {
-            return Err(crate::key::codec::undeclared::<K>(tiling_key).into());
+            return Err(Fault::Key(crate::key::codec::undeclared::<K>(tiling_key)));
         }
         if !(1..=MAX_CORES).contains(&block_dim) {
-            return Err(out_of_range("a block dim", block_dim, 1, MAX_CORES));
+            return Err(Fault::Range("a block dim", block_dim, 1, MAX_CORES));
         }
         let count = launch.workspace_count;
         let Some(sizes) = launch.workspace_sizes.get(..count) else {
-            return Err(out_of_range("a workspace count", count as i64, 0, MAX_WORKSPACES as i64));
+            return Err(Fault::Range("a workspace count", count as i64, 0, MAX_WORKSPACES as i64));
         };
         if let Some(bytes) = sizes.iter().map(|size| size.cast_signed()).find(|&bytes| bytes < 0) {
-            return Err(out_of_range("a workspace size", bytes, 0, i64::MAX));
+            return Err(Fault::Range("a workspace size", bytes, 0, i64::MAX));
         }
-        let (name, size, capacity) = (D::LAYOUT.name, D::SIZE, frame.data.len());
-        ensure!(size <= capacity, [capacity], "is {capacity} bytes, but `{name}` has {size}");
+        if frame.data.len() < D::SIZE {
+            return Err(Fault::Capacity(D::LAYOUT, frame.data.len()));
+        }
 
         crate::layout::store(data, frame.data);
         let out = &mut *frame.launch;
@@ -140,9 +157,17 @@ impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
     }
 }
 
-#[inline(always)]
-fn out_of_range(what: &'static str, value: i64, min: i64, max: i64) -> Error {
-    cold(move || {
-        Error::bug(format_args!("the plan has {what} of {value}, but {min} to {max} is allowed"))
-    })
+impl Fault {
+    fn into_error(self) -> Error {
+        match self {
+            Self::Key(error) => error.into(),
+            Self::Range(what, value, min, max) => Error::bug(format_args!(
+                "the plan has {what} of {value}, but {min} to {max} is allowed"
+            )),
+            Self::Capacity(StructLayout { name, size, .. }, capacity) => Error::refused(
+                &["capacity"],
+                format_args!("is {capacity} bytes, but `{name}` has {size}"),
+            ),
+        }
+    }
 }

@@ -85,11 +85,11 @@ impl Declaration {
                 let written = rules.written.as_ref().map_or(quote!(true), |it| quote!(#it));
                 quote!(__frame.report(#ident, #written);)
             });
-        let ranks = 1usize..=4;
+        let (ranks, input_count, output_count) = (1usize..=4, inputs.len(), outputs.len());
         quote! {
             '__usual: {
                 #loads
-                match __frame.usual_rank() {
+                match __frame.usual_rank(#input_count, #output_count) {
                     #(::core::option::Option::Some(#ranks) => { #usual return #finish; })*
                     _ => break '__usual,
                 }

@@ -174,8 +174,10 @@ impl DynamicBlockQuant<'_> {
 
 /// CANN's order of grids: first one that divides the matrix exactly, with the fewest rows of cores.
 /// Else the fewest blocks on a core, less a discount for what the last ones are spared.
+#[inline(always)]
 fn best_grid(down: i64, across: i64, cores: i64) -> Option<Grid> {
     let cores = cores.min(down * across);
+    let rank = |cost: i64, tie: i64| i128::from(cost) << 64 | i128::from(tie as u32);
     Grid::cheapest(
         (down, across),
         cores,
@@ -185,13 +187,13 @@ fn best_grid(down: i64, across: i64, cores: i64) -> Option<Grid> {
             let (u, v) = (grid.rows.long, grid.cols.long);
             let discount = match (grid.rows.is_exact(), grid.cols.is_exact()) {
                 _ if m * n != cores => 0,
-                (true, true) => return (i64::MIN, m),
+                (true, true) => return rank(i64::MIN, m),
                 (true, false) => u * (across % v),
                 (false, true) => n * (down % u),
                 (false, false) => (down % u) * (across % v),
             };
             // Ties go to fewer columns of cores, and then to fewer rows.
-            (u * v - discount, n << 16 | m)
+            rank(u * v - discount, n << 16 | m)
         },
     )
 }

@@ -95,6 +95,7 @@ impl GeluQuant<'_> {
         let (x, length) = (self.x, self.x.dim(-1));
         let dtypes = DTypes::of(x.dtype(), self.input_scale.map(Tensor::dtype));
         let key = GeluQuantKey { template, dtypes };
+        // A tile fits UB, and the platform's UB and cores fit 32 bits.
         let data = GeluQuantTilingData {
             normal_core_process_num: units.size,
             tail_core_process_num: units.tail,
@@ -102,13 +103,13 @@ impl GeluQuant<'_> {
             end_axis_len_aligned: length.align_up(8),
             row_outer: rows.count,
             col_outer: cols.count,
-            row_inner: rows.size.fit()?,
-            row_tail: rows.tail.fit()?,
-            col_inner: cols.size.fit()?,
-            col_tail: cols.tail.fit()?,
-            used_core_num: units.count.fit()?,
-            coexistent_node_num: buffers.0.fit()?,
-            coexistent_node_element_num: buffers.1.fit()?,
+            row_inner: rows.size as u32,
+            row_tail: rows.tail as u32,
+            col_inner: cols.size as u32,
+            col_tail: cols.tail as u32,
+            used_core_num: units.count as u32,
+            coexistent_node_num: buffers.0 as u32,
+            coexistent_node_element_num: buffers.1 as u32,
             quant_mode: self.quant_mode,
             approximate: self.approximate,
             input_scale_type: scale,

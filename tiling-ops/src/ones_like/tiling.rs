@@ -30,8 +30,12 @@ fn ones_like(
         false => (long_parts, long, short),
         true => (1, long - short_parts, long),
     };
-    let longest_tile = platform.ub_size / (2 * size);
-    let tiles = |length: i64| Tiles::new(length, longest_tile.min(length).max(1));
+    // A tile takes half of UB at most, and an element has 1, 2 or 4 bytes.
+    let longest_tile = (platform.ub_size >> (1 + size.trailing_zeros())).max(1);
+    let tiles = |length: i64| match length > longest_tile {
+        true => Tiles::new(length, longest_tile),
+        false => Tiles { size: length.max(1), count: 1, tail: length },
+    };
     let (former_tiles, tail_tiles) = (tiles(former), tiles(tail));
     Ub::of(platform).reserve([Buffer::new("y", former_tiles.size * size)])?;
 

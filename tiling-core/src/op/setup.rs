@@ -116,7 +116,8 @@ impl Preparation<'_> {
 #[diagnostic::on_unimplemented(
     message = "a parameter of type `{Self}` needs an attribute",
     note = "add `#[input]`, `#[output]`, `#[attr]` or `#[compile_info]`; \
-            only `&Platform` and `Determinism` go without"
+            only `&Platform` and `Determinism` go without",
+    note = "an `#[op_args]` struct must be the only parameter; make `&Platform` a field of it"
 )]
 #[doc(hidden)]
 pub trait Context<'a> {

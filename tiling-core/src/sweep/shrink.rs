@@ -1,7 +1,7 @@
 //! Makes a failing call as simple as it can be while it still fails in the same way.
 
-use super::Cause;
 use super::numbers::simpler;
+use super::summary::Group;
 use super::trial::{Outcome, attempt_mending, reshape, retype, whole_values};
 use crate::op::AttrValue;
 use crate::{Call, DType, Format, Platform, TensorDesc};
@@ -82,16 +82,16 @@ impl Complexity {
 pub(super) struct Shrinker<'a> {
     call: Call,
     message: String,
-    cause: Cause,
+    group: Group,
     complexity: Complexity,
     socs: &'a [Platform],
     attempts: u32,
 }
 
 impl<'a> Shrinker<'a> {
-    pub(super) fn new(call: Call, cause: Cause, message: String, socs: &'a [Platform]) -> Self {
+    pub(super) fn new(call: Call, group: Group, message: String, socs: &'a [Platform]) -> Self {
         let complexity = Complexity::of(&call, socs);
-        Self { call, message, cause, complexity, socs, attempts: 0 }
+        Self { call, message, group, complexity, socs, attempts: 0 }
     }
 
     /// The minimal call, and what is wrong with it.
@@ -124,8 +124,9 @@ impl<'a> Shrinker<'a> {
         let outcome = attempt_mending(&mut call, |_, _| None);
         let complexity = Complexity::of(&call, self.socs);
         match outcome {
-            Outcome::Failed { cause, message, .. }
-                if cause == self.cause && complexity < self.complexity =>
+            Outcome::Failed { cause, plan, message }
+                if (cause, plan.map(|(strategy, _)| strategy.name())) == self.group
+                    && complexity < self.complexity =>
             {
                 (self.call, self.message, self.complexity) = (call, message, complexity);
                 true

@@ -157,8 +157,12 @@ pub(super) struct Tally {
     refusals: BTreeMap<String, u64>,
     /// By the strategy's position, and the key.
     plans: BTreeMap<(usize, u64), u64>,
-    failures: HashMap<Cause, Found>,
+    /// By cause and strategy, so that one strategy's many failures do not hide another's few.
+    failures: HashMap<Group, Found>,
 }
+
+/// A cause, and the name of the strategy whose plan it is in.
+pub(super) type Group = (Cause, Option<&'static str>);
 
 /// The calls that failed for one cause, and the simplest of them, where shrinking starts.
 struct Found {
@@ -185,7 +189,8 @@ impl Tally {
             }
             Outcome::Failed { cause, plan, message } => {
                 let rank = (Complexity::of(&call, Platform::all()), index);
-                self.add_failure(cause, Found { count: 1, first: index, rank, call, message });
+                let group = (cause, plan.map(|(strategy, _)| strategy.name()));
+                self.add_failure(group, Found { count: 1, first: index, rank, call, message });
                 plan
             }
         };
@@ -196,12 +201,12 @@ impl Tally {
         }
     }
 
-    fn add_failure(&mut self, cause: Cause, mut found: Found) {
-        if let Some(known) = self.failures.remove(&cause) {
+    fn add_failure(&mut self, group: Group, mut found: Found) {
+        if let Some(known) = self.failures.remove(&group) {
             let (count, first) = (known.count + found.count, known.first.min(found.first));
             found = Found { count, first, ..std::cmp::min_by_key(known, found, |it| it.rank) };
         }
-        self.failures.insert(cause, found);
+        self.failures.insert(group, found);
     }
 
     pub(super) fn merge(mut self, other: Self) -> Self {
@@ -212,7 +217,7 @@ impl Tally {
         self.warned += other.warned;
         add(&mut self.refusals, other.refusals);
         add(&mut self.plans, other.plans);
-        other.failures.into_iter().for_each(|(cause, found)| self.add_failure(cause, found));
+        other.failures.into_iter().for_each(|(group, found)| self.add_failure(group, found));
         self
     }
 
@@ -230,8 +235,8 @@ impl Tally {
 
         let mut failures = Vec::from_iter(failures);
         failures.sort_by_key(|(_, found)| found.first);
-        let shrink = |(cause, found): (Cause, Found)| {
-            let (call, message) = Shrinker::new(found.call, cause, found.message, socs).finish();
+        let shrink = |(group @ (cause, _), found): (Group, Found)| {
+            let (call, message) = Shrinker::new(found.call, group, found.message, socs).finish();
             Failure { cause, count: found.count, call, message }
         };
         let failures = failures.into_iter().map(shrink).collect();

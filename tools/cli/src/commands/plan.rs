@@ -59,6 +59,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         result => result?,
     };
     let picture = Picture::new(&call, &plan, &outputs)?;
+    let outcome = Outcome::success_if(picture.verifies());
     if let Some(path) = &args.output {
         output::write_file(path, &plan.data)?;
     }
@@ -66,7 +67,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         output::write_file(path, picture.svg().as_bytes())?;
     }
     if files.into_iter().flatten().any(output::is_stdout) {
-        return Ok(Outcome::Success);
+        return Ok(outcome);
     }
     if args.json {
         print_json(out, &call, &plan, &outputs)?;
@@ -74,7 +75,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         print(out, &call, &plan, &outputs)?;
         picture.print(out)?;
     }
-    Ok(Outcome::Success)
+    Ok(outcome)
 }
 
 fn plan(call: &Call) -> tiling_core::Result<(Planned, Vec<Output>)> {

@@ -29,6 +29,11 @@ impl<'a> Picture<'a> {
         Ok(Self { call, plan, report: call.verify()?, output })
     }
 
+    /// Whether the plan has no fault.
+    pub(crate) fn verifies(&self) -> bool {
+        self.report.is_ok()
+    }
+
     fn output_name(&self) -> &'static str {
         self.output.map_or("the output", |(name, _)| name)
     }

@@ -59,7 +59,8 @@ fn ones_like_keeps_the_kernels_offset_in_32_bits() {
         u32::MAX
     );
     assert!(
-        refusal(on("OnesLike", A2, I8, &[most + 1])).starts_with("x: has 171798691801 elements")
+        refusal(on("OnesLike", A2, I8, &[most + 1]))
+            .starts_with("x: gives each core 4294967296 elements")
     );
 }
 

@@ -40,6 +40,24 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Refuses tensors in slots that the operator does not have.
+    pub fn refuse_surplus(&self, signature: &Signature) -> Result<()> {
+        let Signature { name, inputs, outputs, .. } = signature;
+        for (side, operands, max) in
+            [("inputs", self.inputs, inputs.len()), ("outputs", self.outputs, outputs.len())]
+        {
+            let surplus = operands.iter().skip(max).any(|operand| !operand.tensors().is_empty());
+            if surplus && !signature.takes_anything() {
+                let count = operands.len();
+                return Err(Error::refused(
+                    &[side],
+                    format_args!("there are {count}, but {name} has {max}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub fn only_infers(&self) -> bool {
         self.inferred.is_some()

@@ -7,7 +7,7 @@ use super::setup::Preparation;
 use super::{Launch, Operator, Setup, Strategy};
 use crate::text::choices;
 use crate::unwind::contain;
-use crate::{Error, ErrorKind, Operand, OperandDesc, Result};
+use crate::{Error, ErrorKind, Operand, OperandDesc, Platform, Result};
 
 /// An operator with its platform, attrs and compile info settled. It tiles without allocating,
 /// and keeps nothing between calls.
@@ -15,8 +15,6 @@ pub struct Tiler {
     operator: &'static Operator,
     first: (Strategy, Run),
     others: Vec<(Strategy, Run)>,
-    max_inputs: usize,
-    max_outputs: usize,
 }
 
 /// An output of a call: as given, or else as inferred.
@@ -40,25 +38,9 @@ impl Tiler {
             applicable.map(|&it| Ok((it, (it.0.prepare)(&mut preparation)?))).collect()
         })?;
         if others.is_empty() {
-            let supported =
-                |soc: &&crate::Platform| operator.strategies().iter().any(|it| it.applies_to(soc));
-            let mut families: Vec<_> = crate::Platform::all()
-                .iter()
-                .filter(supported)
-                .map(|soc| soc.family.to_string())
-                .collect();
-            families.sort();
-            families.dedup();
-            let (soc, name, families) = (&platform.soc, operator.name(), choices(families));
-            let message =
-                format!("is {soc}, but {name} has a tiling only for the family {families}");
-            return Err(Error::refused(&["platform"], message));
+            return Err(unsupported(operator, platform));
         }
-        let limit =
-            |declared: usize| if signature.takes_anything() { usize::MAX } else { declared };
-        let (max_inputs, max_outputs) =
-            (limit(signature.inputs.len()), limit(signature.outputs.len()));
-        Ok(Self { operator, first: others.remove(0), others, max_inputs, max_outputs })
+        Ok(Self { operator, first: others.remove(0), others })
     }
 
     /// The operator.
@@ -105,9 +87,6 @@ impl Tiler {
 
     #[inline(always)]
     fn run(&self, frame: &mut Frame<'_>) -> Result<Strategy> {
-        if frame.inputs.len() > self.max_inputs || frame.outputs.len() > self.max_outputs {
-            self.refuse_surplus(frame)?;
-        }
         let (strategy, run) = &self.first;
         match contain(|| run(frame)) {
             Ok(()) => Ok(*strategy),
@@ -127,24 +106,6 @@ impl Tiler {
             }
         }
         Err(self.with_culprit(error, frame))
-    }
-
-    #[cold]
-    fn refuse_surplus(&self, frame: &Frame<'_>) -> Result<()> {
-        let sides = [
-            ("inputs", frame.inputs, self.max_inputs),
-            ("outputs", frame.outputs, self.max_outputs),
-        ];
-        for (side, operands, max) in sides {
-            if operands.iter().skip(max).any(|operand| !operand.tensors().is_empty()) {
-                let (count, name) = (operands.len(), self.operator.name());
-                return Err(Error::refused(
-                    &[side],
-                    format_args!("there are {count}, but {name} has {max}"),
-                ));
-            }
-        }
-        Ok(())
     }
 
     /// Asks each strategy again for its reason: keeping them would cost every call that succeeds.
@@ -174,6 +135,25 @@ impl Tiler {
         let largest = inputs.rev().max_by_key(|(_, operand)| elements(operand));
         error.blame(&[largest.map_or("op", |(param, _)| param.name)])
     }
+}
+
+fn unsupported(operator: &Operator, platform: &Platform) -> Error {
+    let supported = |soc: &&Platform| operator.strategies().iter().any(|it| it.applies_to(soc));
+    let mut families: Vec<_> =
+        Platform::all().iter().filter(supported).map(|soc| soc.family.to_string()).collect();
+    families.sort();
+    families.dedup();
+    // The SoC named Ascend910B is not of the family Ascend910B.
+    let namesake =
+        Platform::all().iter().filter(supported).find(|soc| soc.family.to_string() == platform.soc);
+    let hint =
+        namesake.map(|soc| format!("; a SoC of that family is {}", soc.soc)).unwrap_or_default();
+    let (Platform { soc, family, .. }, name, families) =
+        (platform, operator.name(), choices(families));
+    let message = format!(
+        "is {soc}, of the family {family}, but {name} has a tiling only for {families}{hint}"
+    );
+    Error::refused(&["platform"], message)
 }
 
 impl fmt::Debug for Tiler {

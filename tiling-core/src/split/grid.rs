@@ -67,8 +67,11 @@ fn search<N: Into<i64>, C: Ord>(
 ) -> Option<(u32, u32)> {
     let (rows, cols) = (rows.into(), cols.into());
     let mut best: Option<(C, u32, u32)> = None;
+    // With few rows, no `j` past them helps: `cores / j` stays above `√cores - 2`.
+    let few_rows = rows < 1 << 16 && (rows + 2).pow(2) <= cores.into();
+    let limit = if few_rows { rows.pow(2).cast_unsigned() } else { cores.into() };
     let mut j = 1u32;
-    while u64::from(j - 1).pow(2) < cores.into() {
+    while u64::from(j - 1).pow(2) < limit {
         let other = cores / j;
         consider(&mut best, (rows, cols), (j, other), &cost);
         if other != j {

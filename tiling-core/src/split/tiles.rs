@@ -50,6 +50,9 @@ impl Tiles {
     #[inline(always)]
     #[track_caller]
     pub fn deal(total: i64, cores: i64) -> Self {
+        if (1..=cores).contains(&total) {
+            return Self { size: 1, count: total, tail: 1 };
+        }
         Self::deal_aligned(total, cores, 1)
     }
 

@@ -95,6 +95,7 @@ impl Declaration {
                 }
             }
             __tiling::apart(|| {
+                __frame.refuse_surplus(&__SIGNATURE)?;
                 #loads
                 #(#[allow(unused)] let mut #rooms: __tiling::Room<'_>;)*
                 #(#general)*

@@ -16,20 +16,12 @@ fn ones_like(
 ) -> Result<Plan<OnesLikeTilingData>> {
     let (elements, size) = (x.elements(), x.dtype().size());
     let cores = (elements * size).ceil_div(BYTES_PER_CORE).min(platform.aiv_cores).max(1);
-    let Even { long, long_parts, short, short_parts } = Even::new(elements, cores);
-    ensure!(
-        long <= u32::MAX.into(),
-        [x],
-        "has {elements} elements, but {cores} cores take at most {} each",
-        u32::MAX
-    );
+    let mut cut = Even::new(elements, cores);
+    if elements > u32::MAX.into() {
+        cut = within_32_bits(cut)?;
+    }
+    let Even { long: former, long_parts: former_num, short: tail, .. } = cut;
 
-    // The kernel finds where the tail cores start in 32 bits. If that would wrap, a single former
-    // core takes what is left once all others have a long run.
-    let (former_num, former, tail) = match short_parts > 0 && long_parts * long > u32::MAX.into() {
-        false => (long_parts, long, short),
-        true => (1, long - short_parts, long),
-    };
     // A tile takes half of UB at most, and an element has 1, 2 or 4 bytes.
     let longest_tile = (platform.ub_size >> (1 + size.trailing_zeros())).max(1);
     let tiles = |length: i64| match length > longest_tile {
@@ -39,7 +31,7 @@ fn ones_like(
     let (former_tiles, tail_tiles) = (tiles(former), tiles(tail));
     Ub::of(platform).reserve([Buffer::new("y", former_tiles.size * size)])?;
 
-    // None of these exceeds `long` or `cores`.
+    // None of these exceeds a core's run, or the cores.
     let data = OnesLikeTilingData {
         former_num: former_num as u32,
         former_length: former as u32,
@@ -53,4 +45,21 @@ fn ones_like(
         tail_last_tile_length: tail_tiles.tail as u32,
     };
     Ok(Plan::new(cores, data).workspace(platform.lib_workspace))
+}
+
+/// The kernel holds a run's length in 32 bits, and where the tail cores start too. If that would
+/// wrap, a single former core takes what is left once all others have a long run.
+#[cold]
+#[inline(always)]
+fn within_32_bits(cut: Even) -> Result<Even> {
+    let (Even { long, long_parts, short_parts, .. }, most) = (cut, i64::from(u32::MAX));
+    ensure!(
+        long <= most,
+        [x],
+        "gives each core {long} elements, but the kernel takes {most} at most"
+    );
+    if short_parts == 0 || long_parts * long <= most {
+        return Ok(cut);
+    }
+    Ok(Even { long: long - short_parts, long_parts: 1, short: long, short_parts: cut.parts() - 1 })
 }

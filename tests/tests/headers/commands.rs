@@ -21,10 +21,10 @@ fn run(files: &[(&str, &[u8])], command: &str) -> Run {
 fn the_manual_shows_what_they_print() {
     let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headers");
     let manual = include_str!("../../../docs/checking-headers.md");
-    let sessions =
+    let transcripts =
         manual.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let examples: Vec<_> =
-        sessions.flat_map(|session| session.split("$ tiling ").skip(1)).collect();
+        transcripts.flat_map(|transcript| transcript.split("$ tiling ").skip(1)).collect();
     assert_eq!(examples.len(), 4);
     for (command, output) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
         assert_eq!(tiling(&here, &command.split(' ').collect::<Vec<_>>()).stdout, output);

@@ -145,7 +145,7 @@ impl<'a> Core<'a> {
             None => self.current.touches.push(Touch { tensor: named.name, access, region }),
             Some(fault) => {
                 let (verb, label) = (access.verb(), super::cover::label(tensor, region.instance));
-                let message = format_args!("{verb} {region} of {label}: {fault}");
+                let message = format!("{verb} {region} of {label}: {fault}");
                 self.report.add(FindingKind::Bounds, Some(self.index()), message);
             }
         }

@@ -191,12 +191,12 @@ impl Report {
                 let (bytes, buffers) = (stage.bytes(), buffers.join(", "));
                 let name = if stage.name.is_empty() { "the kernel" } else { stage.name };
                 let message =
-                    format_args!("{name} needs {bytes} bytes of UB, but has {size} ({buffers})");
+                    format!("{name} needs {bytes} bytes of UB, but has {size} ({buffers})");
                 self.add(FindingKind::Ub, Some(index), message);
             }
             let (user, library) = (core.workspace, platform.lib_workspace);
             if user > 0 && i128::from(user) + i128::from(library) > given.into() {
-                let message = format_args!(
+                let message = format!(
                     "reaches {user} bytes past the {library} of CANN's libraries, but the workspace has {given}"
                 );
                 self.add(FindingKind::Workspace, Some(index), message);

@@ -64,7 +64,7 @@ fn by_name(listed: Vec<ListedAttr>, signature: &Signature) -> Result<Vec<(String
         let (operator, position) = (signature.name, index + 1);
         let name = match (signature.attrs.get(index), attr.name) {
             (Some(param), Some(name)) if name != param.name && declared(&name) => {
-                let message = format_args!(
+                let message = format!(
                     "attrs in a list are read by position, and attr {position} of {operator} is `{}`, not `{name}`",
                     param.name
                 );

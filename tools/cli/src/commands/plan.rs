@@ -87,7 +87,7 @@ fn plan(call: &Call) -> tiling_core::Result<(Planned, Vec<Output>)> {
 fn print(out: &mut Stdout, call: &Call, plan: &Planned, outputs: &[Output]) -> Result<()> {
     let (signature, platform, launch) =
         (call.operator.signature(), &call.setup.platform, &plan.launch);
-    let title = format_args!("{} on {}", signature.name, platform.soc);
+    let title = format!("{} on {}", signature.name, platform.soc);
     writeln!(out, "{}", out.paint().apply(Style::Heading, title))?;
 
     let mut rows = Vec::new();

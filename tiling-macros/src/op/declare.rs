@@ -44,8 +44,11 @@ impl Declaration {
 
     fn tensor(&self, param: &Param, rules: &TensorRules) -> TokenStream {
         let (core, name, Param { ty, doc, .. }) = (&self.core, param.name(), param);
-        let source =
-            |expr: Option<&Expr>| optional(expr.map(|expr| quote!(::core::stringify!(#expr))));
+        let source = |expr: Option<&Expr>| {
+            // Tokens print with a space after a minus sign, as in `dim(- 1)`.
+            let text = expr.map(|expr| quote!(#expr).to_string().replace("(- ", "(-"));
+            optional(text.map(|text| quote!(#text)))
+        };
         let is_fixed = |dtype: &&Expr| mentioned(dtype, &self.params).is_empty();
         let dtypes = rules.dtype.as_ref().filter(is_fixed).map(|dtypes| {
             let set = self.dtype_set(dtypes);

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::Parser;
+use super::attribute::Attributes;
 use super::placement::{Body, Member, Record};
 use super::scope::{Entity, Path, ScopeId};
-use super::specifier::Attributes;
 use super::types::{Element, Ty};
 use crate::error::Result;
 use crate::expression::Evaluate;

@@ -17,7 +17,7 @@ impl<'a> Evaluate<'a> for Parser<'a> {
         // A type's name is short; anything longer is not worth reading twice.
         let is_short = end <= start + 12;
         let ty = (is_short && self.cursor.eat("(") && self.at_type())
-            .then(|| self.type_id().ok()?.ty.ok()?.scalar());
+            .then(|| self.type_id().ok()?.ty.ok()?.operand());
         let ty = ty.flatten().filter(|_| self.cursor.eat(")"));
         if ty.is_none() {
             self.cursor.position = start;
@@ -60,7 +60,7 @@ impl<'a> Evaluate<'a> for Parser<'a> {
 }
 
 pub(super) fn convert(value: Value, ty: Result<Ty>, at: &Location) -> Value {
-    cast(value, ty?.scalar().ok_or_else(|| at.error("only integer constants are evaluated"))?, at)
+    cast(value, ty?.operand().ok_or_else(|| at.error("only integer constants are evaluated"))?, at)
 }
 
 impl Parser<'_> {

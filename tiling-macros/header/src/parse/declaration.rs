@@ -1,8 +1,9 @@
 //! One declaration, in a namespace or in a class.
 
+use super::attribute::Attributes;
 use super::constant::convert;
 use super::placement::{Body, Member, Pod};
-use super::scope::Entity;
+use super::scope::{Entity, Path};
 use super::specifier::{Defined, Specifiers};
 use super::types::{FUNDAMENTAL_WORDS, Named, Ty};
 use super::{DECLARATION_STARTS, Parser, cann};
@@ -50,31 +51,46 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Reads `using a = b`, `using a::b`, `using namespace a` or `namespace a = b`.
+    /// Reads `using a = b`, `using a::b, c::d`, `using namespace a` or `namespace a = b`.
     fn alias(&mut self) -> Result<()> {
         let start = self.cursor.position;
         let is_using = self.cursor.next().is("using");
         let is_directive = self.cursor.eat("namespace");
-        let name = self.path()?;
+        let mut name = self.path()?;
+        let mut attributes = Attributes::default();
+        self.attributes(&mut attributes);
         if is_using && self.cursor.eat("=") {
             let named = self.type_id().unwrap_or_else(|fault| Err(fault).into());
-            let ty =
-                self.decided(start, named.ty.and_then(|ty| self.check_at(&[";"]).map(|()| ty)));
+            let whole = attributes.check_absent(name.last).and(self.check_at(&[";"]));
+            let ty = self.decided(start, named.ty.and_then(|ty| whole.map(|()| ty)));
             self.declare(name.last, Entity::Type(ty, named.scope));
             return Ok(());
         }
-        let target = if self.cursor.eat("=") { Some(self.path()?) } else { None };
-        self.check_at(&[";"])?;
-        match self.decided(start, self.look_up(target.as_ref().unwrap_or(&name))) {
+        let mut from = start;
+        loop {
+            let target = if self.cursor.eat("=") { Some(self.path()?) } else { None };
+            self.check_at(&[",", ";"])?;
+            let found = self.decided(from, self.look_up(target.as_ref().unwrap_or(&name)));
+            self.bring_in(&name, found, is_directive);
+            from = self.cursor.position;
+            if !self.cursor.eat(",") {
+                return Ok(());
+            }
+            name = self.path()?;
+        }
+    }
+
+    /// Makes what was `found` known by the last part of `name`, or for a directive its members.
+    fn bring_in(&mut self, name: &Path, found: Result<Option<Entity>>, is_directive: bool) {
+        match found {
             Ok(Some(Entity::Namespace(scope))) if is_directive => {
                 self.scopes.import(self.scope, scope, self.branch)
             }
             _ if is_directive => {}
             Ok(Some(entity)) => self.declare(name.last, entity),
-            Ok(None) => self.declare(name.last, Entity::Type(self.resolve_type(&name).ty, None)),
+            Ok(None) => self.declare(name.last, Entity::Type(self.resolve_type(name).ty, None)),
             Err(doubt) => self.declare(name.last, Entity::Type(Err(doubt), None)),
         }
-        Ok(())
     }
 
     fn check_at(&self, ends: &[&str]) -> Result<()> {
@@ -108,6 +124,7 @@ impl<'a> Parser<'a> {
                 .clone()
                 .unwrap_or_else(|| Err(self.cursor.unexpected("a type")).into());
             let ty = self.pointers(specified.clone().and(ty));
+            self.declare_unreadable(&specifiers, ty.is_ok(), class.is_some());
             if self.at_function(&specifiers, class.is_some()) {
                 return match class {
                     Some(body) => self.method(start, &specifiers, body),
@@ -125,7 +142,7 @@ impl<'a> Parser<'a> {
             let mut attributes = specifiers.attributes.clone();
             self.attributes(&mut attributes);
             let ty = self.dimensions(ty);
-            self.attributes(&mut attributes);
+            self.attributes_after_type(&mut attributes);
             let ty = self.decided(declarator, ty);
 
             if specifiers.is_typedef {
@@ -167,6 +184,28 @@ impl<'a> Parser<'a> {
             }
             comment_from = self.cursor.position;
         }
+    }
+
+    /// A declarator that will be skipped still hides the outer types and constants of its name.
+    fn declare_unreadable(&mut self, specifiers: &Specifiers, is_typed: bool, in_class: bool) {
+        // Anything else is as likely to be the call of an unknown macro.
+        if !(specifiers.is_typedef || (specifiers.is_const && is_typed)) {
+            return;
+        }
+        let at = usize::from(self.cursor.ahead(1).is("*") || self.cursor.ahead(1).is("&")) + 1;
+        let (name, cause) = if self.cursor.at("(") && self.cursor.ahead(at + 1).is(")") {
+            (self.cursor.ahead(at), "is declared in parentheses, which are not read")
+        } else if !in_class && self.at_function(specifiers, in_class) {
+            (self.cursor.peek(), "is a function, or has its value in parentheses")
+        } else {
+            return;
+        };
+        let why = name.location.error(format!("`{}` {cause}", name.text));
+        let entity = match specifiers.is_typedef {
+            true => Entity::Type(Err(why), None),
+            false => Entity::Constant(Err(why)),
+        };
+        self.declare(name, entity);
     }
 
     pub(super) fn pointers(&mut self, mut ty: Result<Ty>) -> Result<Ty> {

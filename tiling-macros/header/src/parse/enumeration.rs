@@ -1,16 +1,18 @@
 //! Enums, as the types of fields and as constants.
 
 use super::Parser;
+use super::attribute::Attributes;
 use super::constant::convert;
 use super::scope::{Entity, ScopeId};
-use super::specifier::{Attributes, Defined, Specifiers};
+use super::specifier::{Defined, Specifiers};
 use super::types::{Named, Ty};
 use crate::error::Result;
-use crate::expression::Evaluate;
+use crate::expression::{Evaluate, Value};
 use crate::integer::{Integer, fits};
-use crate::model::Scalar::{I32, I64, U32, U64};
+use crate::lex::Token;
+use crate::model::Scalar::{self, I32, I64, U32, U64};
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub(super) fn enumeration(&mut self, specifiers: &mut Specifiers) -> Result<()> {
         let start = self.cursor.position;
         let keyword = self.cursor.next();
@@ -29,7 +31,12 @@ impl Parser<'_> {
         };
         let fixed = fixed.map(|ty| self.decided(start, ty));
         let name = path.map(|path| path.last);
-        let scope = self.scopes.add_type(self.scope, name);
+        // An enum may be declared without its body first. Both declarations are then one entity.
+        let earlier = name.and_then(|name| match self.scopes.own(self.scope, &name.text) {
+            [.., (Entity::Type(_, scope), branch)] if *branch == self.branch => *scope,
+            _ => None,
+        });
+        let scope = earlier.unwrap_or_else(|| self.scopes.add_type(self.scope, name));
         let has_body = self.cursor.at("{");
         let mut deduced = Err(self.cursor.unexpected("`{`"));
         if has_body {
@@ -41,7 +48,7 @@ impl Parser<'_> {
         let ty = attributes
             .check_absent(keyword)
             .and(fixed.unwrap_or_else(|| self.decided(start, deduced)));
-        if let Some(name) = name.filter(|_| has_body) {
+        if let Some(name) = name.filter(|_| has_body || self.cursor.at(";")) {
             self.declare(name, Entity::Type(ty.clone(), Some(scope)));
         }
         specifiers.named = Some(Named { ty, scope: Some(scope) });
@@ -53,8 +60,37 @@ impl Parser<'_> {
     /// for an enum that names none.
     fn enumerators(&mut self, fixed: Option<&Result<Ty>>, outer: Option<ScopeId>) -> Result<Ty> {
         let at = &self.cursor.next().location;
+        // Until the closing brace an enumerator has its initialiser's type, and then the enum's.
+        let (draft, mut listed) = (self.scopes.add_type(self.scope, None), Vec::new());
+        let read = self.within(draft, |this| this.enumerator_list(fixed, &mut listed));
+        let holder = |types: [Scalar; 4]| {
+            let known = || listed.iter().flat_map(|(_, value)| value);
+            types.into_iter().find(|&ty| known().all(|int| fits(int.value, ty)))
+        };
+        let promoted = holder([I32, U32, I64, U64]).filter(|_| fixed.is_none());
+        for (name, value) in &listed {
+            let value = value.clone().map(|int| Integer { ty: promoted.unwrap_or(int.ty), ..int });
+            for scope in outer.into_iter().chain([self.scope]) {
+                self.scopes.declare(
+                    scope,
+                    &name.text,
+                    Entity::Constant(value.clone()),
+                    self.branch,
+                );
+            }
+        }
+        read?;
+        listed.iter().try_for_each(|(_, value)| value.clone().map(drop))?;
+        let ty = holder([U32, I32, U64, I64]).map(|ty| Ty { promoted, ..ty.into() });
+        ty.ok_or_else(|| at.error("no integer type holds every value of this enum"))
+    }
+
+    fn enumerator_list(
+        &mut self,
+        fixed: Option<&Result<Ty>>,
+        listed: &mut Vec<(&'a Token, Value)>,
+    ) -> Result<()> {
         let mut next = Ok(Integer::truth(false));
-        let mut values = Vec::new();
         while !self.cursor.at("}") {
             let start = self.cursor.position;
             let name = self.cursor.name()?;
@@ -66,36 +102,25 @@ impl Parser<'_> {
                     self.cursor.skip();
                 }
             }
-            let value = self.decided(
-                start,
-                match fixed {
-                    Some(ty) => convert(next, ty.clone(), &name.location),
-                    // Promotion makes it an `int` if it can be one.
-                    None => next.map(|int| {
-                        if fits(int.value, I32) { Integer { ty: I32, ..int } } else { int }
-                    }),
-                },
-            );
-            for scope in outer.into_iter().chain([self.scope]) {
-                self.scopes.declare(
-                    scope,
-                    &name.text,
-                    Entity::Constant(value.clone()),
-                    self.branch,
-                );
+            if let Some(ty) = fixed {
+                next = convert(next, ty.clone(), &name.location);
             }
-            next = value.clone().and_then(|int| {
-                int.binary("+", Integer::truth(true)).map_err(|why| name.location.error(why))
-            });
-            values.push(value);
+            let value = self.decided(start, next);
+            self.declare(name, Entity::Constant(value.clone()));
+            next = value.clone().and_then(|int| successor(int, name));
+            listed.push((name, value));
             if !self.cursor.at("}") {
                 self.cursor.expect(",")?;
             }
         }
-        let values = values.into_iter().collect::<Result<Vec<_>>>()?;
-        let ty = [U32, I32, U64, I64]
-            .into_iter()
-            .find(|&ty| values.iter().all(|int| fits(int.value, ty)));
-        ty.map(Ty::from).ok_or_else(|| at.error("no integer type holds every value of this enum"))
+        Ok(())
     }
+}
+
+/// The value of the enumerator after `name`, in a wider type if it needs one.
+fn successor(int: Integer, name: &Token) -> Value {
+    let value = int.value + 1;
+    let ty = [int.ty, U32, I64, U64].into_iter().find(|&ty| fits(value, ty));
+    let too_large = || name.location.error(format!("no integer follows `{}`", name.text));
+    ty.map(|ty| Integer { value, ty }).ok_or_else(too_large)
 }

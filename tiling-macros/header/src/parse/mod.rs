@@ -1,5 +1,6 @@
 //! Parses as much C++ as decides a layout, and steps over the rest.
 
+mod attribute;
 mod cann;
 mod constant;
 mod declaration;
@@ -10,6 +11,9 @@ mod record;
 mod scope;
 mod specifier;
 mod types;
+
+use std::collections::HashSet;
+use std::rc::Rc;
 
 use crate::cursor::{Cursor, Descent};
 use crate::error::Result;
@@ -27,7 +31,8 @@ struct Parser<'a> {
     scope: ScopeId,
     /// The branch of the declaration being read. Names must be sure to exist there.
     branch: Branch,
-
+    /// Structs that were declared with attributes, which a later definition may inherit.
+    attributed: HashSet<(ScopeId, Rc<str>)>,
     definitions: Vec<Definition>,
 }
 
@@ -63,7 +68,7 @@ pub(crate) fn run(unit: &Unit, budget: &Budget) -> Result<Vec<Definition>> {
         scopes: Scopes::new(),
         scope: ScopeId::GLOBAL,
         branch: Branch::CERTAIN,
-
+        attributed: HashSet::new(),
         definitions: Vec::new(),
     };
     parser.namespace_body(unit.tokens.len() - 1)?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::specifier::Attributes;
+use super::attribute::Attributes;
 use super::types::{Element, Ty};
 use crate::error::{Location, Result};
 use crate::lex::Token;

@@ -4,9 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Parser;
+use super::attribute::Attributes;
 use super::placement::{Body, Pod, Record};
 use super::scope::{Entity, ScopeId};
-use super::specifier::{Attributes, Defined, Specifiers};
+use super::specifier::{Defined, Specifiers};
 use super::types::{Element, Named, Ty};
 use crate::error::{Error, Result};
 use crate::lex::Token;
@@ -37,6 +38,9 @@ impl<'a> Parser<'a> {
         }
         self.cursor.eat("final");
         if let Some(path) = path.as_ref().filter(|_| !self.cursor.at_any(&["{", ":"])) {
+            if attributes.may_change_layout() {
+                self.attributed.insert((self.scope, path.last.text.clone()));
+            }
             specifiers.named = Some(self.resolve_type(path));
             return Ok(());
         }
@@ -50,6 +54,10 @@ impl<'a> Parser<'a> {
         }
 
         let tag = path.map(|path| path.last);
+        if tag.is_some_and(|tag| self.attributed.contains(&(self.scope, tag.text.clone()))) {
+            let cause = "the attributes of an earlier declaration of this struct are not read";
+            refusal.get_or_insert(keyword.location.error(cause));
+        }
         let scope = self.scopes.add_type(self.scope, tag);
         let mut body =
             Body::new(Dialect::Plain, tag.map_or("", |tag| &tag.text), &keyword.location);
@@ -67,11 +75,13 @@ impl<'a> Parser<'a> {
         };
         self.cursor.position =
             self.cursor.position.max((close + 1).min(self.cursor.tokens.len() - 1));
-        self.attributes(&mut attributes);
+        self.attributes_after_type(&mut attributes);
 
         // `typedef struct { .. } Name;` and `struct { .. } member;` are known by what follows.
         let follower = Some(self.cursor.peek()).filter(|token| token.is_name());
-        let alias = follower.filter(|_| specifiers.is_typedef && !self.cursor.ahead(1).is_name());
+        let second = self.cursor.ahead(1);
+        let alias =
+            follower.filter(|_| specifiers.is_typedef && !second.is_name() && !second.is("["));
         body.name = match (alias.or(tag), follower) {
             (Some(name), _) => name.text.to_string(),
             (None, Some(member)) => {

@@ -15,6 +15,8 @@ use crate::model::{Scalar, Type};
 pub(super) struct Ty {
     pub(super) element: Element,
     pub(super) dims: Vec<u64>,
+    /// For an enum that names no type: the type of its values in expressions.
+    pub(super) promoted: Option<Scalar>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -38,7 +40,7 @@ impl From<Result<Ty>> for Named {
 
 impl From<Element> for Ty {
     fn from(element: Element) -> Self {
-        Self { element, dims: Vec::new() }
+        Self { element, dims: Vec::new(), promoted: None }
     }
 }
 
@@ -54,6 +56,11 @@ impl Ty {
             Element::Scalar(scalar) if self.dims.is_empty() => Some(scalar),
             _ => None,
         }
+    }
+
+    /// What a cast to this type converts to.
+    pub(super) fn operand(&self) -> Option<Scalar> {
+        self.scalar().map(|scalar| self.promoted.unwrap_or(scalar))
     }
 
     /// The struct that this is, or is an array of.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{Branch, Preprocessor};
+use super::{Branch, Preprocessor, standard};
 use crate::error::Result;
 use crate::lex::{Kind, Token, spell, tokenize};
 use crate::limits::{Budget, NESTING, too_deep};
@@ -130,6 +130,7 @@ impl Preprocessor<'_> {
                 ));
             }
             None if name.is_reserved() => "the compiler".into(),
+            None if standard::is_limit(&name.text) => "a standard header".into(),
             None => match self.unit.missing_before(usize::MAX) {
                 Some(missing) => missing,
                 None => return Ok(false),

@@ -154,6 +154,11 @@ impl Preprocessor<'_> {
                 self.pack.apply(words);
                 self.record_packing();
             }
+            _ if pack::is_foreign(words) => {
+                let cause = format!("cannot follow `#pragma {}`", excerpt(words));
+                self.pack.lose_track(words[0].location.error(cause));
+                self.record_packing();
+            }
             [stack, _, name, ..] if stack.is("pop_macro") => self.forget(name),
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! `#pragma pack`.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lex::{Token, excerpt};
 use crate::limits::NESTING;
 
@@ -19,6 +19,12 @@ impl Default for Stack {
     fn default() -> Self {
         Self { current: Ok(None), pushed: Vec::new(), bottom: None }
     }
+}
+
+/// Whether a pragma is one compiler's own way to pack structs.
+pub(super) fn is_foreign(pragma: &[Token]) -> bool {
+    pragma.iter().take(2).any(|word| word.is("align"))
+        || pragma.iter().any(|word| word.text.contains("pack-struct"))
 }
 
 impl Stack {
@@ -47,7 +53,7 @@ impl Stack {
         }
     }
 
-    pub(super) fn lose_track(&mut self, why: crate::Error) {
+    pub(super) fn lose_track(&mut self, why: Error) {
         *self = Self { current: Err(why.clone()), pushed: Vec::new(), bottom: Some(Err(why)) };
     }
 }

@@ -88,9 +88,37 @@ fn names_are_looked_up_as_in_cpp() {
         ("namespace z = b; struct S { char c[z::N]; };", 3),
         ("namespace { const int M(4); } struct S { char c[M]; };", 4),
         ("struct B { enum { N = 5 }; }; struct S : B { char c[N]; };", 5),
+        ("const int M = 1; namespace a::in { using ::M, b::N; struct S { char c[N]; }; }", 3),
         ("void f() { const int N = 9; } struct S { char c[N]; };", 1),
     ] {
         assert_reads(format!("{outer} {text}"), &format!("c:char[{len}]@0 ={len}"));
+    }
+}
+
+#[test]
+fn an_alias_of_an_array_does_not_name_its_element() {
+    assert_reads("typedef struct { int a; } T[2]; struct S { T t; };", "t:_T[2]@0 =8");
+    assert_eq!(read("typedef struct { int a; } T[2];").definitions().count(), 0);
+}
+
+#[test]
+fn enums_have_the_types_that_compilers_give_them() {
+    assert_reads("enum E { A = 1ull, B = ~A }; struct S { E e; };", "e:u64@0 =8");
+    assert_reads("enum E { A = 0xFFFFFFFFu, B }; struct S { E e; };", "e:u64@0 =8");
+    assert_reads("enum { A = 1u, B = (A - 2) >> 31 }; struct S { char c[B]; };", "c:char[1]@0 =1");
+    assert_reads("enum E {}; namespace n { enum E : char; struct S { E e; }; }", "e:char@0 =1");
+    assert_reads(
+        "enum class E : char; enum class E : char { A = 3 }; struct S { E e[int(E::A)]; };",
+        "e:char[3]@0 =3",
+    );
+    for (enumeration, one, is_unsigned) in [
+        ("enum E { A = 1u };", "A", false),
+        ("enum E { A = 1, B = 0xFFFFFFFF };", "A", true),
+        ("enum E { A = 1 }; const E K = A;", "K", false),
+        ("enum E { A = 1 };", "(E)1", false),
+    ] {
+        let text = format!("{enumeration} struct S {{ char c[{one} - 2 > 0 ? 1 : 2]; }};");
+        assert_reads(text, if is_unsigned { "c:char[1]@0 =1" } else { "c:char[2]@0 =2" });
     }
 }
 

@@ -53,6 +53,7 @@ fn a_missing_include_or_the_compiler_might_define_it() {
         "t.h:3: `WIDE` may be defined by an include that was not found (gone.h)",
     );
     assert_refuses(OPTIONAL.replace("WIDE", "__CCE_AICORE__"), 3, "may be defined by the compiler");
+    assert_refuses(OPTIONAL.replace("WIDE", "LLONG_MIN"), 3, "may be defined by a standard header");
 
     let with = |reader: &mut Reader| {
         sketch_of_s(reader.read_bytes("t.h", after_missing.as_bytes())).unwrap()

@@ -96,7 +96,43 @@ fn an_unusable_name_still_hides_an_outer_one() {
 }
 
 #[test]
+fn so_does_a_name_whose_declaration_is_not_read() {
+    for (declaration, cause) in [
+        ("constexpr decltype(1) N = 3;", "`decltype` is not read"),
+        ("constexpr int N(M);", "`N` is a function, or"),
+        ("constexpr int (N) = 3;", "in parentheses"),
+        ("typedef int (*T)(int);", "in parentheses"),
+        ("typedef decltype(1) T;", "`decltype` is not read"),
+        ("using T __attribute__((aligned(8))) = int;", "alignment or packing on `T`"),
+    ] {
+        let outer = "const int N = 1, M = 3; using T = char;";
+        let text = format!("{outer} namespace a {{ {declaration}\nstruct S {{ T c[N]; }}; }}");
+        assert_refuses(text, 2, cause);
+    }
+}
+
+#[test]
+fn attributes_that_a_compiler_may_ignore() {
+    for (text, cause) in [
+        ("struct S { int a; } alignas(16);", "in this place"),
+        ("struct S { char a; int b; } [[gnu::packed]];", "in this place"),
+        ("struct S { char a; int alignas(16) b; };", "in this place"),
+        ("struct S { char a; int b[2] [[gnu::aligned(16)]]; };", "in this place"),
+        ("struct [[packed]] S { char a; int b; };", "`packed` may change the layout"),
+        ("struct [[clang::aligned(16)]] S { int a; };", "`aligned` may change the layout"),
+        ("struct __attribute__((packed)) S; struct S { char a; int b; };", "earlier declaration"),
+    ] {
+        assert_refuses(text, 1, cause);
+    }
+    assert_reads("struct [[gnu::packed]] S { char a; int b; };", "a:char@0 b:i32@1 =5");
+    assert_reads("struct S { char a; int b alignas(8); };", "a:char@0 b:i32@8 =16");
+}
+
+#[test]
 fn what_compilers_disagree_on() {
+    for pragma in ["options align=packed", "align=packed", "GCC optimize(\"pack-struct\")"] {
+        assert_refuses(format!("#pragma {pragma}\nstruct S {{ int a; }};"), 1, "cannot follow");
+    }
     assert_refuses(
         "struct B { B() = default; int a; char b; };\nstruct S : B { char c; };",
         2,

@@ -6,38 +6,15 @@ use std::fmt;
 use crate::error::Location;
 use crate::model::{Field, Struct, Type};
 
-/// One way in which two layouts disagree. It displays as `path: kind left vs right`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+/// One way in which two layouts disagree. It displays as `path: what left vs right`.
+#[derive(Clone, Debug)]
 pub struct Difference {
     /// The field, such as `matmul.baseM`; empty for the size of the struct itself.
-    pub path: String,
-    /// What differs.
-    pub kind: DifferenceKind,
-    /// What the left and the right side have.
-    pub values: [String; 2],
+    path: String,
+    what: &'static str,
+    values: [String; 2],
     /// Where the left and the right side say so, if they come from a header.
     pub locations: [Option<Location>; 2],
-}
-
-/// What a [`Difference`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DifferenceKind {
-    /// Only one side has the field.
-    Presence,
-    /// The field at one offset goes by two names.
-    Name,
-    /// The field's position among those that both sides have.
-    Order,
-    /// The type of the field or of its elements.
-    Type,
-    /// The lengths of an array.
-    Length,
-    /// The field's offset in the struct that holds it.
-    Offset,
-    /// The size of the struct, or of a nested one.
-    Size,
 }
 
 impl fmt::Display for Difference {
@@ -45,16 +22,7 @@ impl fmt::Display for Difference {
         if !self.path.is_empty() {
             write!(f, "{}: ", self.path)?;
         }
-        let kind = match self.kind {
-            DifferenceKind::Presence => "field",
-            DifferenceKind::Name => "name",
-            DifferenceKind::Order => "position",
-            DifferenceKind::Type => "type",
-            DifferenceKind::Length => "length",
-            DifferenceKind::Offset => "offset",
-            DifferenceKind::Size => "size",
-        };
-        write!(f, "{kind} {} vs {}", self.values[0], self.values[1])
+        write!(f, "{} {} vs {}", self.what, self.values[0], self.values[1])
     }
 }
 
@@ -75,7 +43,7 @@ fn compare_structs(path: &str, left: &Struct, right: &Struct, out: &mut Vec<Diff
     };
     let absent = |field: &Field, from: &Struct| Difference {
         path: path_of(field),
-        kind: DifferenceKind::Presence,
+        what: "field",
         values: [format!("{} at {}", field.type_name(), field.offset), "none".into()],
         locations: [field.location.clone(), from.location.clone()],
     };
@@ -103,7 +71,7 @@ fn compare_structs(path: &str, left: &Struct, right: &Struct, out: &mut Vec<Diff
     if left.size != right.size {
         out.push(Difference {
             path: path.into(),
-            kind: DifferenceKind::Size,
+            what: "size",
             values: [left, right].map(|side| side.size.to_string()),
             locations: [left, right].map(|side| side.location.clone()),
         });
@@ -130,24 +98,24 @@ fn compare_fields(
     out: &mut Vec<Difference>,
 ) {
     let [left, right] = sides;
-    let mut report = |kind, values| {
+    let mut report = |what, values| {
         let locations = sides.map(|side| side.location.clone());
-        out.push(Difference { path: path.into(), kind, values, locations });
+        out.push(Difference { path: path.into(), what, values, locations });
     };
     if left.name != right.name {
-        report(DifferenceKind::Name, sides.map(|side| side.name.clone()));
+        report("name", sides.map(|side| side.name.clone()));
     }
     if let Some(positions) = moved {
-        report(DifferenceKind::Order, positions.map(|position| position.to_string()));
+        report("position", positions.map(|position| position.to_string()));
     }
     if !same_kind(&left.ty, &right.ty) {
-        report(DifferenceKind::Type, sides.map(|side| side.ty.to_string()));
+        report("type", sides.map(|side| side.ty.to_string()));
     }
     if left.dims != right.dims {
-        report(DifferenceKind::Length, sides.map(Field::type_name));
+        report("length", sides.map(Field::type_name));
     }
     if left.offset != right.offset {
-        report(DifferenceKind::Offset, sides.map(|side| side.offset.to_string()));
+        report("offset", sides.map(|side| side.offset.to_string()));
     }
     if let (Type::Struct(left), Type::Struct(right)) = (&left.ty, &right.ty) {
         compare_structs(path, left, right, out);

@@ -1,3 +1,5 @@
+//! Walking over tokens and the groups that brackets make of them.
+
 use crate::error::{Error, Location, Result};
 use crate::lex::{Kind, Token};
 use crate::limits::{NESTING, too_deep};

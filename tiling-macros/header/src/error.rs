@@ -1,3 +1,5 @@
+//! Refusals, and the places that they point to.
+
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;

@@ -1,5 +1,9 @@
 //! Reads the layout of tiling structs from C and C++ headers.
 //!
+//! **This crate has no stable API.** It is published for `tiling-macros` and `tiling-cli`, which
+//! depend on its exact version, and any release may change it. What is stable is what they make of
+//! it: `#[tiling_data(matches = ..)]`, `tiling import`, `tiling layout` and `tiling diff`.
+//!
 //! A [`Reader`] takes both CANN's `BEGIN_TILING_DATA_DEF` structs and plain ones, and lays them
 //! out as CANN, or a C++ compiler for a 64-bit Linux target, would. It does not guess: a struct
 //! whose layout depends on something it cannot decide is refused with file, line and cause, and
@@ -35,7 +39,7 @@ mod preprocess;
 mod reader;
 mod source;
 
-pub use compare::{Difference, DifferenceKind, compare};
+pub use compare::{Difference, compare};
 pub use error::{Error, Location};
 pub use model::{Dialect, Field, Scalar, Struct, Type};
 pub use reader::{Definition, Header, Reader};

@@ -1,3 +1,5 @@
+//! The options of a read, and what it finds.
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

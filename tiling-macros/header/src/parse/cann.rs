@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Parser;
 use super::attribute::Attributes;
-use super::placement::{Body, Member, Record};
+use super::placement::{Body, Member};
 use super::scope::{Entity, Path, ScopeId};
 use super::types::{Element, Ty};
 use crate::error::Result;
@@ -138,7 +138,6 @@ impl<'a> Parser<'a> {
             && self.unit.branches.holds(*branch, self.branch)
             && record.layout.dialect == Dialect::Macro
             && record.layout.location.as_ref()?.file.to_str()?.ends_with("tilingdata.h");
-        is_library
-            .then(|| Ok(Element::Record(Rc::new(Record::as_plain(record, self.budget)?)).into()))
+        is_library.then(|| Ok(Element::Record(Rc::new(record.as_plain(self.budget)?)).into()))
     }
 }

@@ -1,3 +1,5 @@
+//! Which undecided conditional a token depends on.
+
 use crate::error::{Error, Location};
 
 /// One arm of a conditional that could not be decided.

@@ -1,5 +1,6 @@
 //! Plans and refusals as JSON.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
@@ -49,7 +50,8 @@ pub(crate) enum Answer<'a> {
 #[derive(Serialize)]
 pub(crate) struct Refusal<'a> {
     culprits: &'a [String],
-    message: String,
+    #[serde(serialize_with = "as_text")]
+    message: &'a tiling_core::Error,
 }
 
 impl<'a> Answer<'a> {
@@ -64,12 +66,16 @@ impl<'a> Answer<'a> {
     }
 
     pub(crate) fn refusal(error: &'a tiling_core::Error) -> Self {
-        Self::Refusal { error: Refusal { culprits: error.culprits(), message: error.to_string() } }
+        Self::Refusal { error: Refusal { culprits: error.culprits(), message: error } }
     }
 }
 
 fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
+}
+
+fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
 }
 
 macro_rules! launch_options {

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::memchr;
 
 use crate::error::{Error, Result};
 use crate::input;
@@ -34,16 +35,30 @@ impl<'a> Lines<'a> {
         loop {
             self.current.clear();
             self.number += 1;
-            let mut limited = self.reader.by_ref().take(MAX_LINE_BYTES as u64 + 1);
-            match limited.read_until(b'\n', &mut self.current) {
-                Err(error) => return Err(Error::in_file(self.path, error)),
-                Ok(0) => return Ok(false),
-                Ok(length) if length > MAX_LINE_BYTES => {
-                    let limit = MAX_LINE_BYTES >> 20;
-                    return Err(self.fault(format_args!("is longer than the limit of {limit} MiB")));
-                }
-                Ok(_) if self.current.trim_ascii().is_empty() => {}
-                Ok(_) => return Ok(true),
+            self.read_line()?;
+            match self.current.as_slice() {
+                [] => return Ok(false),
+                line if line.trim_ascii().is_empty() => {}
+                _ => return Ok(true),
+            }
+        }
+    }
+
+    /// As `read_until`, but with a limit and a faster search.
+    fn read_line(&mut self) -> Result<()> {
+        loop {
+            let buffer =
+                self.reader.fill_buf().map_err(|error| Error::in_file(self.path, error))?;
+            let end = memchr(b'\n', buffer).map(|at| at + 1);
+            let length = end.unwrap_or(buffer.len());
+            self.current.extend_from_slice(&buffer[..length]);
+            self.reader.consume(length);
+            if self.current.len() > MAX_LINE_BYTES {
+                let limit = MAX_LINE_BYTES >> 20;
+                return Err(self.fault(format_args!("is longer than the limit of {limit} MiB")));
+            }
+            if end.is_some() || length == 0 {
+                return Ok(());
             }
         }
     }
@@ -54,7 +69,7 @@ impl<'a> Lines<'a> {
 
     /// Whether [`advance`](Self::advance) may have to wait for input.
     pub(super) fn may_block(&self) -> bool {
-        !self.reader.buffer().trim_ascii_start().contains(&b'\n')
+        memchr(b'\n', self.reader.buffer().trim_ascii_start()).is_none()
     }
 
     pub(super) fn fault(&self, cause: impl Display) -> Error {

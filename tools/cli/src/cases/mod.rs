@@ -1,6 +1,5 @@
 //! Files of cases: JSON lines, JSON documents and TTK's csv.
 
-mod attrs;
 mod json;
 mod lines;
 mod sheet;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::json::{JsonCase, Several};
+use super::json::{self, JsonCase, Several};
 use super::lines::Lines;
 use super::{Case, Context};
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ pub(super) fn line(
     if !text.trim_start().starts_with('{') {
         return Err(lines.fault("expected a case, which is a JSON object"));
     }
-    let case: JsonCase<'_> = serde_json::from_str(&text).map_err(|error| {
+    let case: JsonCase<'_> = json::from_str(&text).map_err(|error| {
         let hint = match error.is_eof() {
             true => "; a case is one line, except in a .json file",
             false if text.contains("}\r{") => "; lines must end in LF or CRLF, not in CR",
@@ -42,7 +42,7 @@ pub(super) fn document(
         let cases = cases.map_err(|error| {
             Error::in_file(path, format_args!("line {}: {}", error.line(), cause(&error)))
         })?;
-        for case in cases.0 {
+        for case in cases.into_vec() {
             position += 1;
             visit(case.resolve(position, context))?;
         }

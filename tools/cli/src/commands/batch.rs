@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tiling_core::Call;
-use tiling_core::op::{Planned, Setup, Tiler};
+use tiling_core::op::{Launch, Setup, Tiler};
 use tiling_core::runtime::{CacheStatus, Options};
 
 use crate::cases::CaseFiles;
@@ -51,7 +51,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         let planned = case.call.and_then(|call| planner.plan(call));
         all_planned &= planned.is_ok();
         let answer = match &planned {
-            Ok(plan) => Answer::plan(&plan.launch, &plan.data),
+            Ok((launch, data)) => Answer::plan(launch, data),
             Err(error) => Answer::refusal(error),
         };
         Ok(reply::write_line(out, &Reply { id: &case.id, answer, cache: None })?)
@@ -78,24 +78,29 @@ fn run_nodes(args: &Args, out: &mut Stdout) -> Result<Outcome> {
 #[derive(Default)]
 struct Planner {
     tilers: foldhash::HashMap<Setup, Tiler>,
+    launch: Launch,
+    data: Vec<u8>,
 }
 
 impl Planner {
     /// At this many it starts afresh, so that memory stays flat.
     const MAX_TILERS: usize = 1024;
 
-    fn plan(&mut self, call: Call) -> tiling_core::Result<Planned> {
-        if let Some(tiler) = self.tilers.get(&call.setup)
-            && std::ptr::eq(tiler.operator(), call.operator)
-        {
-            return call.plan_with(tiler);
-        }
-        let tiler = call.operator.prepare(&call.setup)?;
-        let planned = call.plan_with(&tiler);
-        if self.tilers.len() == Self::MAX_TILERS {
-            self.tilers.clear();
-        }
-        self.tilers.insert(call.setup, tiler);
-        planned
+    fn plan(&mut self, call: Call) -> tiling_core::Result<(&Launch, &[u8])> {
+        let Self { tilers, launch, data } = self;
+        let tiler = match tilers.get(&call.setup) {
+            Some(tiler) if std::ptr::eq(tiler.operator(), call.operator) => tiler,
+            _ => {
+                let tiler = call.operator.prepare(&call.setup)?;
+                if tilers.len() == Self::MAX_TILERS {
+                    tilers.clear();
+                }
+                &*tilers.entry(call.setup.clone()).insert_entry(tiler).into_mut()
+            }
+        };
+        data.resize(call.operator.max_data_size(), 0);
+        let strategy =
+            call.with_operands(|inputs, outputs| tiler.tile(inputs, outputs, data, launch))?;
+        Ok((launch, &data[..strategy.data().size]))
     }
 }

@@ -1,25 +1,27 @@
 //! One case in JSON. Its tensors and attrs may also have the form of CANN's `do_op_tiling`.
 
-use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
+mod attrs;
+mod forms;
+mod plain;
+mod tensors;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tiling_core::op::Setup;
-use tiling_core::{Call, Error, Format, OperandDesc, Platform, Result, TensorDesc};
+use tiling_core::{Call, Error, Platform, Result};
 
-use super::attrs::JsonAttrs;
 use super::{Case, Context, Side};
-use crate::literal::Literal;
 use crate::platform::overridden;
-
-/// A string that is borrowed unless it has escapes, also inside an `Option`.
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+use attrs::JsonAttrs;
+pub(super) use forms::Several;
+use forms::Text;
+pub(super) use plain::from_str;
+use tensors::{JsonOperand, operands};
 
 #[derive(Deserialize)]
 #[serde(expecting = "a case", bound = "'de: 'a")]
@@ -29,8 +31,8 @@ pub(super) struct JsonCase<'a> {
     op: Text<'a>,
     #[serde(alias = "soc")]
     platform: Option<JsonPlatform<'a>>,
-    inputs: Option<Vec<Several<JsonTensor<'a>>>>,
-    outputs: Option<Vec<Several<JsonTensor<'a>>>>,
+    inputs: Option<Vec<JsonOperand>>,
+    outputs: Option<Vec<JsonOperand>>,
     attrs: Option<JsonAttrs>,
     compile_info: Option<&'a RawValue>,
     extra_info: Option<Box<ExtraInfo>>,
@@ -60,70 +62,6 @@ impl<'a> JsonCase<'a> {
         call.inputs = operands(inputs, self.inputs.unwrap_or_default())?;
         call.outputs = operands(outputs, self.outputs.unwrap_or_default())?;
         Ok(call)
-    }
-}
-
-/// Loops, since `collect` would reuse each vector by shrinking it, which costs more than a new one.
-fn operands(side: Side, slots: Vec<Several<JsonTensor<'_>>>) -> Result<Vec<OperandDesc>> {
-    let mut operands = Vec::with_capacity(slots.len());
-    for (index, slot) in slots.into_iter().enumerate() {
-        let mut tensors = Vec::with_capacity(slot.0.len());
-        for tensor in slot.0.into_iter().filter(|tensor| !tensor.is_null_output) {
-            tensors.push(tensor.resolve().map_err(|error| side.blame(index, error))?);
-        }
-        operands.push(tensors);
-    }
-    Ok(operands)
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a tensor", bound = "'de: 'a")]
-struct JsonTensor<'a> {
-    shape: Option<Vec<i64>>,
-    ori_shape: Option<Vec<i64>>,
-    dtype: Option<Text<'a>>,
-    format: Option<Text<'a>>,
-    ori_format: Option<Text<'a>>,
-    #[serde(default)]
-    sub_format: u16,
-    const_value: Option<Box<Value>>,
-    const_value_null_desc: Option<Box<Value>>,
-    #[serde(default)]
-    is_null_output: bool,
-}
-
-impl JsonTensor<'_> {
-    fn resolve(self) -> Result<TensorDesc> {
-        let missing = |key| Error::refused(&[], format_args!("has no `{key}`"));
-        let dtype = self.dtype.ok_or_else(|| missing("dtype"))?.0.parse()?;
-        let shape =
-            self.shape.or_else(|| self.ori_shape.clone()).ok_or_else(|| missing("shape"))?;
-        let format = self.format.map_or(Ok(Format::ND), |name| name.0.parse())?;
-        let mut tensor = TensorDesc::new(dtype, shape);
-        tensor.origin_shape = self.ori_shape.filter(|origin| *origin != tensor.shape);
-        tensor.format = format.with_sub_format(self.sub_format);
-        tensor.origin_format = self.ori_format.map_or(Ok(format), |name| name.0.parse())?;
-        match self.const_value {
-            Some(values) => {
-                let nulls = self.const_value_null_desc.unwrap_or_default();
-                Literal::from(without_nulls(*values, &nulls)).fill(tensor)
-            }
-            None => Ok(tensor),
-        }
-    }
-}
-
-/// CANN writes a float that is not finite as `null`, and its name at the same place in `names`.
-pub(super) fn without_nulls(value: Value, names: &Value) -> Value {
-    match value {
-        Value::Null if names.is_array() => names[0].clone(),
-        Value::Null => names.clone(),
-        Value::Array(items) => items
-            .into_iter()
-            .enumerate()
-            .map(|(at, item)| without_nulls(item, &names[at]))
-            .collect(),
-        value => value,
     }
 }
 
@@ -201,34 +139,5 @@ impl ExtraInfo {
         let aic_cores = number("_op_aicore_num", self.aic_cores, u16::MAX)?;
         setup.platform = overridden(setup.platform.clone(), aiv_cores, aic_cores, None);
         Ok(())
-    }
-}
-
-/// `null`, one object, or an array of objects.
-pub(super) struct Several<T>(pub(super) Vec<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Several<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Any<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Any<T> {
-            type Value = Vec<T>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object, an array of objects or null")
-            }
-
-            fn visit_unit<E>(self) -> Result<Vec<T>, E> {
-                Ok(Vec::new())
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Vec<T>, A::Error> {
-                Ok(vec![T::deserialize(MapAccessDeserializer::new(map))?])
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Vec<T>, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(seq))
-            }
-        }
-        deserializer.deserialize_any(Any(PhantomData)).map(Self)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tiling_core::op::{AttrValue, Signature};
 use tiling_core::{Error, Result};
 
-use super::json::without_nulls;
+use super::forms::without_nulls;
 use crate::literal::Literal;
 
 pub(super) enum JsonAttrs {

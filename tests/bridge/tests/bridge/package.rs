@@ -102,14 +102,21 @@ fn the_cmake_recipe_in_the_docs_works() {
     let recipe = docs.split("```cmake").nth(1).unwrap().split("```").next().unwrap();
     let scratch = tempfile::tempdir().unwrap();
     let project = scratch.path();
-    write_sources(project.join("bridge"), archive()).unwrap();
+    let ours = project.join("my \u{7b97}\u{5b50}/libmy_ops.a");
+    fs::create_dir(ours.parent().unwrap()).unwrap();
+    fs::copy(archive(), &ours).unwrap();
+    write_sources(project.join("bridge"), &ours).unwrap();
     let lists = format!("cmake_minimum_required(VERSION 3.16)\nproject(ops CXX){recipe}");
     fs::write(project.join("CMakeLists.txt"), lists).unwrap();
-    for args in [&["-S", ".", "-B", "build"][..], &["--build", "build"]] {
-        run(Command::new("cmake")
-            .args(args)
-            .current_dir(project)
-            .env("ASCEND_HOME_PATH", &*TOOLKIT));
-    }
+    let cmake = |args: &[&str]| {
+        let mut command = Command::new("cmake");
+        run(command.args(args).current_dir(project).env("ASCEND_HOME_PATH", &*TOOLKIT))
+    };
+    cmake(&["-S", ".", "-B", "build"]);
+    cmake(&["--build", "build"]);
     assert_tiles(&project.join("build/libcust_opmaster_rt2.0.so"));
+
+    fs::copy(archive(), &ours).unwrap();
+    let rebuilt = cmake(&["--build", "build"]);
+    assert!(rebuilt.contains("Linking"), "a new archive must be linked again:\n{rebuilt}");
 }

@@ -23,11 +23,10 @@ const FILES: &[(&str, &str)] = &[
 pub(super) const COMPILE_FLAGS: &[&str] =
     &["-std=c++17", "-fPIC", "-fvisibility=hidden", "-D_GLIBCXX_USE_CXX11_ABI=0"];
 
+/// No flag of a link occurs twice, since a build system may drop the second.
 const CANN_FLAGS: &[&str] = &[
     // Nothing refers to the functions that CANN's loader looks up.
-    "-Wl,--whole-archive",
-    "-lrt2_registry",
-    "-Wl,--no-whole-archive",
+    "-Wl,--whole-archive,-lrt2_registry,--no-whole-archive",
     // CANN's Python side finds functions of libregister through our library's handle.
     "-Wl,--push-state,--no-as-needed",
     "-lregister",

@@ -83,6 +83,7 @@ pub trait CompileInfo: Sized + Send + Sync + 'static {
 #[doc(hidden)]
 pub struct Preparation<'a> {
     pub(super) setup: &'a Setup,
+    /// Empty if only the compile info is being checked.
     pub(super) attrs: Vec<AttrValue>,
     /// Parsed by the first strategy, and shared with the others.
     pub(super) compile_info: Option<Arc<dyn Any + Send + Sync>>,
@@ -90,7 +91,7 @@ pub struct Preparation<'a> {
 
 impl Preparation<'_> {
     pub fn attr<'a, T: Attr<'a>>(&self, index: usize) -> Result<T::Stored> {
-        let value = &self.attrs[index];
+        let Some(value) = self.attrs.get(index) else { crate::decline!("no attr is known yet") };
         Stored::parse(value)
             .ok_or_else(|| Error::bug(format_args!("attr {value} has the wrong type")))
     }

@@ -56,7 +56,9 @@ impl Declaration {
                     continue;
                 }
             };
-            stores.push(quote!(let #stored = __preparation.#store;));
+            // Compile info comes first, so that it can be checked before the attrs are known.
+            let at = if matches!(param.role, Role::CompileInfo) { 0 } else { stores.len() };
+            stores.insert(at, quote!(let #stored = __preparation.#store;));
             loads.push(quote!(let #ident = #load;));
         }
         let call = self.call(&quote!(#(#loads)*), &inputs, &outputs, &finish);

@@ -11,6 +11,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use tiling_core::DType::{self, Bf16, F8E5M2, F16, F32, I8};
 use tiling_core::Format;
 
+const REVISION: u32 = 1;
+
 /// Room for a `tiling_platform` or a `tiling_plan`, which are only passed along.
 type Opaque = [u64; 64];
 
@@ -46,8 +48,18 @@ struct Call {
 }
 
 unsafe extern "C" {
-    fn tiling_v1_platform(soc: *const c_char, platform: *mut Opaque, error: *mut c_void) -> bool;
-    fn tiling_v1_prepare(op: *const c_char, setup: &Setup, error: *mut c_void) -> *mut c_void;
+    fn tiling_v1_platform(
+        revision: u32,
+        soc: *const c_char,
+        platform: *mut Opaque,
+        error: *mut c_void,
+    ) -> bool;
+    fn tiling_v1_prepare(
+        revision: u32,
+        op: *const c_char,
+        setup: &Setup,
+        error: *mut c_void,
+    ) -> *mut c_void;
     fn tiling_v1_tile(
         node: *const c_void,
         call: &Call,
@@ -84,9 +96,9 @@ fn bench(criterion: &mut Criterion, op: &CStr, soc: &CStr, inputs: Side<'_>, out
     };
     // SAFETY: every pointer is null or to a local that outlives the node.
     unsafe {
-        assert!(tiling_v1_platform(soc.as_ptr(), &raw mut platform, null_mut()));
+        assert!(tiling_v1_platform(REVISION, soc.as_ptr(), &raw mut platform, null_mut()));
         let setup = Setup { platform: &raw const platform, ..Setup::default() };
-        let node = tiling_v1_prepare(op.as_ptr(), &setup, null_mut());
+        let node = tiling_v1_prepare(REVISION, op.as_ptr(), &setup, null_mut());
         criterion.bench_function(&format!("c_abi/{}", op.to_string_lossy()), |bencher| {
             bencher.iter(|| {
                 assert!(tiling_v1_tile(black_box(node), black_box(&call), &mut plan, null_mut()))

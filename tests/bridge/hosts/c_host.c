@@ -1,5 +1,4 @@
-/* A host that uses the C ABI alone: it plans a GeluQuant, then makes each mistake that a host can.
- */
+/* A host that uses the C ABI alone: it plans a GeluQuant, then makes a host's usual mistakes. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -11,28 +10,31 @@ static void report(bool ok) {
   if (ok) {
     puts("ok");
   } else {
-    printf("%s: %s\n", error.culprits[0], error.message);
+    const char *kind = error.kind == TILING_ERROR_REFUSED ? "" : "not a refusal: ";
+    printf("%s%s: %s\n", kind, error.culprits[0], error.message);
   }
 }
 
 int main(void) {
-  const tiling_catalog *catalog = tiling_v1_catalog(&error);
+  const uint32_t revision = TILING_ABI_REVISION;
+  if (tiling_v1_revision() != revision) return 1;
+  const tiling_catalog *catalog = tiling_v1_catalog(revision, &error);
   if (catalog == NULL) return 1;
   for (size_t i = 0; i < catalog->operator_count; ++i) {
     const tiling_operator *op = &catalog->operators[i];
     printf("%s(", op->name);
     for (size_t n = 0; n < op->input_count; ++n) {
       printf("%s%s%s", n ? " " : "", op->inputs[n].name,
-             op->inputs[n].arity == TILING_OPTIONAL ? "?" : "");
+             op->inputs[n].arity == TILING_ARITY_OPTIONAL ? "?" : "");
     }
-    printf(") %zu %zu\n", op->output_count, op->attr_count);
+    printf(") %zu %zu, %zu bytes\n", op->output_count, op->attr_count, op->max_data_size);
   }
 
   tiling_platform platform;
-  if (!tiling_v1_platform("Ascend910B3", &platform, &error)) return 1;
+  if (!tiling_v1_platform(revision, "Ascend910B3", &platform, &error)) return 1;
   tiling_attr attrs[5] = {{NULL, 0}, {"dynamic", 7}};
   tiling_setup setup = {.platform = &platform, .attrs = attrs, .attr_count = 2};
-  tiling_node *node = tiling_v1_prepare("GeluQuant", &setup, &error);
+  tiling_node *node = tiling_v1_prepare(revision, "GeluQuant", &setup, &error);
   if (node == NULL) return 1;
 
   enum { BFLOAT16 = 27, ND = 2 };
@@ -55,11 +57,15 @@ int main(void) {
   report(tiling_v1_tile(node, &call, &plan, &error));
   x[0].slot = 0, x[0].dims = NULL;
   report(tiling_v1_tile(node, &call, &plan, &error));
+  report(tiling_v1_catalog(revision + 1, &error) != NULL);
+  report(tiling_v1_platform(0, "Ascend910B3", &platform, &error));
+  report(tiling_v1_prepare(revision + 1, "GeluQuant", &setup, &error) != NULL);
   attrs[1].data = "dyn\xffmic";
-  report(tiling_v1_prepare("GeluQuant", &setup, &error) != NULL);
+  report(tiling_v1_prepare(revision, "GeluQuant", &setup, &error) != NULL);
   setup.attr_count = 5;
-  report(tiling_v1_prepare("GeluQuant", &setup, &error) != NULL);
-  report(tiling_v1_prepare(NULL, &setup, &error) != NULL);
+  report(tiling_v1_check_compile_info(revision, "GeluQuant", &setup, &error));
+  report(tiling_v1_prepare(revision, "GeluQuant", &setup, &error) != NULL);
+  report(tiling_v1_prepare(revision, NULL, &setup, &error) != NULL);
 
   tiling_v1_release(node);
   tiling_v1_release(NULL);

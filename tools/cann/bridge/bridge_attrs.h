@@ -37,18 +37,20 @@ class Attrs {
  private:
   template <typename Take>
   static void Identify(uint32_t type, uint32_t depth, const tiling_attr &attr, Take &take) {
-    if (depth != 0 || type == TILING_STR) take(&attr.count, sizeof attr.count);
+    if (depth != 0 || type == TILING_ATTR_STR) take(&attr.count, sizeof attr.count);
     if (IsNested(type, depth)) {
       const auto *items = static_cast<const tiling_attr *>(attr.data);
       for (size_t i = 0; i < attr.count; ++i) Identify(type, depth - 1, items[i], take);
     } else {
-      size_t size = type == TILING_INT ? sizeof(int64_t) : type == TILING_FLOAT ? sizeof(float) : 1;
+      size_t size = type == TILING_ATTR_INT     ? sizeof(int64_t)
+                    : type == TILING_ATTR_FLOAT ? sizeof(float)
+                                                : 1;
       take(attr.data, attr.count * size);
     }
   }
 
   static bool IsNested(uint32_t type, uint32_t depth) {
-    return depth > (type == TILING_STR ? 0 : 1);
+    return depth > (type == TILING_ATTR_STR ? 0 : 1);
   }
 
   static tiling_attr List(const void *raw) {
@@ -62,9 +64,9 @@ class Attrs {
 
   static tiling_attr Value(const tiling_attr_info &info, const char *raw,
                            std::vector<tiling_attr> &items) {
-    if (info.depth == 0) return info.type == TILING_STR ? Text(raw) : tiling_attr{raw, 1};
+    if (info.depth == 0) return info.type == TILING_ATTR_STR ? Text(raw) : tiling_attr{raw, 1};
     if (!IsNested(info.type, info.depth)) return List(raw);
-    if (info.type == TILING_STR) {
+    if (info.type == TILING_ATTR_STR) {
       // The strings follow one another, each with its terminator.
       const char *next = static_cast<const char *>(List(raw).data);
       items.resize(List(raw).count);

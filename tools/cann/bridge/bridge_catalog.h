@@ -25,14 +25,14 @@ inline void CheckSignature(const tiling_operator &op) {
   }
   for (size_t i = 0; i < op.attr_count; ++i) {
     const tiling_attr_info &attr = op.attrs[i];
-    uint32_t deepest = attr.type == TILING_INT || attr.type == TILING_FLOAT ? 2 : 1;
+    uint32_t deepest = attr.type == TILING_ATTR_INT || attr.type == TILING_ATTR_FLOAT ? 2 : 1;
     if (attr.depth > deepest) refuse(attr.name, "nests lists deeper than CANN's attrs can");
   }
 }
 
 inline const tiling_catalog &LoadCatalog() {
   tiling_error error;
-  const tiling_catalog *catalog = tiling_v1_catalog(&error);
+  const tiling_catalog *catalog = tiling_v1_catalog(TILING_ABI_REVISION, &error);
   if (catalog == nullptr) Refuse(error);
   if (catalog->operator_count > kSlots || catalog->class_count > kSlots) {
     Refuse(std::to_string(catalog->operator_count) + " operators and " +

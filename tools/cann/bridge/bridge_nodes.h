@@ -78,7 +78,7 @@ class Nodes {
     }
 
     tiling_error error;
-    Entry entry{{}, Node(tiling_v1_prepare(op.name, &setup, &error))};
+    Entry entry{{}, Node(tiling_v1_prepare(TILING_ABI_REVISION, op.name, &setup, &error))};
     if (entry.node == nullptr) Refuse(error);
     identify([&](const void *data, size_t size) {
       const char *bytes = static_cast<const char *>(data);

@@ -1,5 +1,5 @@
 // Registers the operators of a Rust archive with CANN, when the library is loaded.
-// Written by `tiling cann`. It names no operator, so it serves any crate.
+// Written by `tiling cann source`. It names no operator, so it serves any crate.
 #include <array>
 #include <climits>
 #include <utility>
@@ -29,14 +29,21 @@ struct ThreadState {
   return *state;
 }
 
-// The operator's own parse step runs when its node is prepared, since that also needs the attrs.
-void Parse(size_t, gert::TilingParseContext &context) {
+// The operator's own parse step runs here only to report a fault early. It runs again when a node
+// is prepared, with the core limits of that node's call.
+void Parse(size_t index, gert::TilingParseContext &context) {
   PlatformCache::Forget();
   auto *info = context.GetCompiledInfo<CompileInfo>();
   if (CompileInfo::From(info) == nullptr) Refuse("the compile info is not this library's");
   if (const char *json = context.GetCompiledJson()) info->json = json;
-  if (fe::PlatFormInfos *platform = context.GetPlatformInfo())
-    info->platform = QueryPlatform(*platform);
+  fe::PlatFormInfos *platform = context.GetPlatformInfo();
+  if (platform == nullptr) return;
+  tiling_setup setup{};
+  setup.platform = &info->platform.emplace(QueryPlatform(*platform));
+  setup.compile_json = info->json.c_str();
+  const char *op = catalog->operators[index].name;
+  tiling_error error;
+  if (!tiling_v1_check_compile_info(TILING_ABI_REVISION, op, &setup, &error)) Refuse(error);
 }
 
 // INT32_MAX means that the caller has no such slot. aclnn has none for the level, and puts the

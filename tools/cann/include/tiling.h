@@ -3,10 +3,13 @@
  * Look an operator up in the catalog, prepare a node once for its platform and attrs, then tile the
  * node for each set of shapes. No function keeps a pointer that it was given, and none unwinds.
  *
- * The version is part of each function's name: a host built for another version fails to link.
+ * A later revision may add functions, constants, and members at the end of any struct but
+ * tiling_error. It changes nothing else. A function with a `revision` takes TILING_ABI_REVISION,
+ * and the library then reads and writes every struct as that revision declares it, so a compiled
+ * host keeps working. Zero the structs that you fill: zero in an added member changes nothing.
  */
-#ifndef TILING_H
-#define TILING_H
+#ifndef TILING_C_ABI_H
+#define TILING_C_ABI_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,36 +19,46 @@
 extern "C" {
 #endif
 
-#define TILING_ABI_VERSION 1
+#define TILING_ABI_REVISION 1
 #define TILING_MAX_WORKSPACES 16
+
+/* The newest revision that the library knows. It serves earlier ones, and refuses later ones. */
+uint32_t tiling_v1_revision(void);
+
+/* Whose fault a failure is. Be ready for kinds that are not listed here. */
+enum {
+  TILING_ERROR_REFUSED = 1, /* The call is wrong, or beyond what the kernel can do. */
+  TILING_ERROR_BUG = 2      /* The library is wrong: an operator panicked, for example. */
+};
 
 /* Filled by a function that fails, if not null. The texts are UTF-8, cut short where they do not
  * fit. */
 typedef struct tiling_error {
-  char culprits[2][64]; /* Names of inputs, outputs or attrs, or "platform". Empty when unused. */
-  char message[896];
+  uint32_t kind;        /* A TILING_ERROR_ constant. */
+  char culprits[2][64]; /* Such as an input's or attr's name, or "platform". Empty when unused. */
+  char message[892];
 } tiling_error;
 
 /* The catalog. Everything in it lives as long as the library. */
 
-enum { TILING_REQUIRED, TILING_OPTIONAL, TILING_DYNAMIC };
+enum { TILING_ARITY_REQUIRED = 0, TILING_ARITY_OPTIONAL = 1, TILING_ARITY_DYNAMIC = 2 };
 
 typedef struct tiling_slot_info {
   const char *name;
-  uint32_t arity;   /* TILING_REQUIRED, TILING_OPTIONAL or TILING_DYNAMIC. */
+  uint32_t arity;   /* A TILING_ARITY_ constant. */
   bool needs_value; /* The operator reads this input's elements. */
 } tiling_slot_info;
 
 enum {
-  TILING_INT,   /* int64_t. A dtype is passed as its ge::DataType. */
-  TILING_FLOAT, /* float. */
-  TILING_BOOL,  /* One byte. */
-  TILING_STR    /* UTF-8. */
+  TILING_ATTR_INT = 0,   /* int64_t. A dtype is passed as its ge::DataType. */
+  TILING_ATTR_FLOAT = 1, /* float. */
+  TILING_ATTR_BOOL = 2,  /* One byte. */
+  TILING_ATTR_STR = 3    /* UTF-8. */
 };
 
 typedef struct tiling_attr_info {
   const char *name;
-  uint32_t type;  /* TILING_INT, TILING_FLOAT, TILING_BOOL or TILING_STR. */
+  uint32_t type;  /* A TILING_ATTR_ constant. */
   uint32_t depth; /* 0 for one value, 1 for a list, 2 for a list of lists. */
 } tiling_attr_info;
 
@@ -57,6 +70,7 @@ typedef struct tiling_operator {
   size_t output_count;
   const tiling_attr_info *attrs;
   size_t attr_count;
+  size_t max_data_size;      /* A capacity that is enough for any of its plans. */
   const char *class_warning; /* If not null, why its structs are missing from the classes. */
 } tiling_operator;
 
@@ -85,7 +99,7 @@ typedef struct tiling_catalog {
 } tiling_catalog;
 
 /* Null if the library has no operator, or one that is registered twice. */
-const tiling_catalog *tiling_v1_catalog(tiling_error *error);
+const tiling_catalog *tiling_v1_catalog(uint32_t revision, tiling_error *error);
 
 /* Preparing a node. */
 
@@ -103,7 +117,8 @@ typedef struct tiling_platform {
 } tiling_platform;
 
 /* Fills `platform` with the values of a built-in SoC, which the host may then change. */
-bool tiling_v1_platform(const char *soc, tiling_platform *platform, tiling_error *error);
+bool tiling_v1_platform(uint32_t revision, const char *soc, tiling_platform *platform,
+                        tiling_error *error);
 
 /* `data` points to `count` things: one number, the bytes of a string, the numbers of a list, or the
  * tiling_attr of each string or inner list. Numbers need no alignment. An attr whose `data` is null
@@ -115,8 +130,8 @@ typedef struct tiling_attr {
 
 typedef struct tiling_setup {
   const tiling_platform *platform;
-  const tiling_attr
-      *attrs; /* In the catalog's order. Those past `attr_count` take their defaults. */
+  /* In the catalog's order. Those past `attr_count` take their defaults. */
+  const tiling_attr *attrs;
   size_t attr_count;
   const char *compile_json; /* May be null. */
   bool deterministic;
@@ -126,8 +141,14 @@ typedef struct tiling_setup {
 /* A node keeps nothing between calls, so threads may share it. */
 typedef struct tiling_node tiling_node;
 
-/* Null on failure. */
-tiling_node *tiling_v1_prepare(const char *op, const tiling_setup *setup, tiling_error *error);
+/* Null on failure. The node's calls and plans are of the same revision. */
+tiling_node *tiling_v1_prepare(uint32_t revision, const char *op, const tiling_setup *setup,
+                               tiling_error *error);
+
+/* Parses the compile info as tiling_v1_prepare would, for a host that has it before the attrs. The
+ * setup's attrs are ignored, and a platform that is out of range is left to that function. */
+bool tiling_v1_check_compile_info(uint32_t revision, const char *op, const tiling_setup *setup,
+                                  tiling_error *error);
 
 /* `node` may be null. */
 void tiling_v1_release(tiling_node *node);
@@ -142,8 +163,8 @@ typedef struct tiling_tensor {
   size_t rank;
   const int64_t *origin_dims; /* Null if the origin shape is the same. */
   size_t origin_rank;
-  const void
-      *value; /* The elements in host memory, if the slot needs them. No alignment is needed. */
+  /* The elements in host memory, if the slot needs them. No alignment is needed. */
+  const void *value;
   size_t value_size; /* In bytes. It may be more than the shape needs. */
 } tiling_tensor;
 
@@ -153,7 +174,7 @@ typedef struct tiling_call {
   size_t input_count;
   const tiling_tensor *outputs;
   size_t output_count;
-  void *data; /* Receives the tiling data. */
+  void *data; /* Receives the tiling data. It overlaps nothing else that the call points to. */
   size_t capacity;
 } tiling_call;
 

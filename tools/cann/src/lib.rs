@@ -7,7 +7,6 @@
 
 #[allow(unsafe_code, reason = "the C ABI")]
 mod abi;
-mod classes;
 #[cfg(all(feature = "package", unix))]
 pub mod package;
 

@@ -94,10 +94,12 @@ impl CompileInfo for Info {
     }
 }
 
+/// CANN's parse step does not know the attr.
 #[op_tiling(Parsed)]
 fn parsed(
     #[input] _x: Tensor,
     #[output] _y: Tensor,
+    #[attr] _required: bool,
     #[compile_info] info: &Info,
 ) -> Result<Plan<Text>> {
     say(&info.0)

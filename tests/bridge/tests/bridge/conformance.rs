@@ -97,5 +97,5 @@ fn all_cases_pass() {
 fn threads_do_not_race() {
     let rig = Rig::new("thread");
     check(&rig, &sample_dir());
-    rig.tile(4, &crate::probes::calls_that_share_state());
+    crate::probes::check_shared_state(&rig);
 }

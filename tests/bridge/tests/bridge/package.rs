@@ -66,8 +66,9 @@ fn a_c_host_needs_only_the_header() {
     let strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
     run(cxx()
         .args(strict)
-        .args(["-std=c++11", "-fsyntax-only", "-xc++"])
-        .arg(scratch.path().join("tiling.h")));
+        .args(["-std=c++11", "-fsyntax-only", "-I"])
+        .arg(scratch.path())
+        .arg(source("hosts/revision_1.cpp")));
     run(cxx()
         .args(strict)
         .args(["-std=c11", "-fsanitize=address,undefined", "-I"])
@@ -79,17 +80,21 @@ fn a_c_host_needs_only_the_header() {
         .args(["-Wl,--no-whole-archive", "-lpthread", "-ldl", "-o"])
         .arg(&host));
     let expected = "\
-        DynamicBlockQuant(x) 2 6\n\
-        GeluQuant(x input_scale? input_offset?) 2 4\n\
-        HcPre(x hc_fn hc_scale hc_base) 3 4\n\
-        OnesLike(x) 1 0\n\
+        DynamicBlockQuant(x) 2 6, 1456 bytes\n\
+        GeluQuant(x input_scale? input_offset?) 2 4, 104 bytes\n\
+        HcPre(x hc_fn hc_scale hc_base) 3 4, 400 bytes\n\
+        OnesLike(x) 1 0, 40 bytes\n\
         key 1035, 4 blocks, workspace 20971520, 104 bytes\n\
         node: is a null pointer\n\
         plan: is a null pointer\n\
         inputs: one has slot 0, but slots must rise and be below 3\n\
         inputs: one has slot 3, but slots must rise and be below 3\n\
         x: is a null pointer\n\
+        revision: is 2, but this library knows the C ABI from 1 to 1\n\
+        revision: is 0, but this library knows the C ABI from 1 to 1\n\
+        revision: is 2, but this library knows the C ABI from 1 to 1\n\
         quant_mode: is not UTF-8: byte 3 is 0xff\n\
+        ok\n\
         attrs: there are 5, but GeluQuant has 4\n\
         op: is a null pointer\n";
     assert_eq!(run(&mut Command::new(host)), expected);

@@ -6,7 +6,7 @@ use tiling_core::{Format, Platform};
 use tiling_tests::unhex;
 
 use crate::call::{Call, Tensor, list, quoted};
-use crate::rig::CHECKED;
+use crate::rig::{CHECKED, Rig};
 
 fn soc() -> Platform {
     Platform::named("Ascend910B3").unwrap()
@@ -199,22 +199,38 @@ fn a_call_without_a_platform_uses_that_of_its_parse() {
     ]);
 }
 
-pub(crate) fn calls_that_share_state() -> Vec<Call> {
-    let call = |n: usize| unary("Parsed").with("json", n % 7).with("reparse", n % 2);
-    (0..200).map(call).collect()
+fn parsed(json: &str) -> Call {
+    unary("Parsed").with("bool", 1).with("json", quoted(json))
+}
+
+/// Parses in some threads while others tile.
+pub(crate) fn check_shared_state(rig: &Rig) {
+    let call = |n: usize| parsed(&(n % 7).to_string()).with("reparse", n % 2);
+    for (n, reply) in rig.tile(4, &Vec::from_iter((0..200).map(call))).iter().enumerate() {
+        assert_eq!(text(reply), format!("<{}> on 40 cores", n % 7));
+    }
+}
+
+#[test]
+fn threads_may_parse_and_tile_at_once() {
+    check_shared_state(&CHECKED);
+}
+
+#[test]
+fn bad_compile_info_fails_the_parse() {
+    let log = "Parsed (node_1): compile_info: is [], but must be an object";
+    assert_eq!(CHECKED.tile(1, &[parsed("[]")]), [json!({"parse_log": log})]);
 }
 
 #[test]
 fn compile_info_is_the_nodes_own() {
-    let call = |json: &str| unary("Parsed").with("json", quoted(json));
     expect([
-        (call(r#"{"a":1}"#), r#"<{"a":1}> on 40 cores"#),
-        (call("{}"), "<{}> on 40 cores"),
-        (call("{}").ini("SoCInfo", "vector_core_cnt", 8), "<{}> on 8 cores"),
-        (call("{}").with("has_json", 0), "<> on 40 cores"),
-        (call("{}").with("parse", 0), "<> on 40 cores"),
-        (call("{}").with("foreign_info", 1), "<> on 40 cores"),
-        (call("[]"), "Parsed (node_1): compile_info: is [], but must be an object"),
+        (parsed(r#"{"a":1}"#), r#"<{"a":1}> on 40 cores"#),
+        (parsed("{}"), "<{}> on 40 cores"),
+        (parsed("{}").ini("SoCInfo", "vector_core_cnt", 8), "<{}> on 8 cores"),
+        (parsed("{}").with("has_json", 0), "<> on 40 cores"),
+        (parsed("{}").with("parse", 0), "<> on 40 cores"),
+        (parsed("{}").with("foreign_info", 1), "<> on 40 cores"),
     ]);
 }
 

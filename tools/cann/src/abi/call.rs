@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tiling_core::op::{Launch, MAX_WORKSPACES, TensorParam, Tiler};
 use tiling_core::{DType, Error, Format, Operand, Result, TensorRef};
 
-use super::{items, null};
+use super::pointer::{items, null};
 
 /// A call allocates only if it has more inputs, or more outputs, than this.
 const INLINE: usize = 32;
@@ -72,7 +72,9 @@ fn byte_size(tensor: &TensorRef<'_>) -> Option<usize> {
 /// Their pointers are as the header says.
 #[inline(always)]
 unsafe fn bind<'a: 'v, 'v>(
-    (side, raw, params): (&str, &'a [RawTensor], &[TensorParam]),
+    side: &str,
+    raw: &'a [RawTensor],
+    params: &[TensorParam],
     views: &'v mut SmallVec<[TensorRef<'a>; INLINE]>,
     operands: &mut SmallVec<[Operand<'v>; INLINE]>,
 ) -> Result<()> {
@@ -123,12 +125,13 @@ impl RawCall {
         let signature = tiler.operator().signature();
         let (mut input_views, mut output_views) = (SmallVec::new(), SmallVec::new());
         let (mut inputs, mut outputs) = (SmallVec::new(), SmallVec::new());
-        // SAFETY: the caller's promise. The data buffer is only written, so it may be uninitialised.
+        // SAFETY: the caller's promise, which includes that the data overlaps nothing else. What C
+        // left in that buffer is never read, since a tiler only writes to it.
         let data = unsafe {
             let raw = items(self.inputs, self.input_count, "inputs")?;
-            bind(("inputs", raw, signature.inputs), &mut input_views, &mut inputs)?;
+            bind("inputs", raw, signature.inputs, &mut input_views, &mut inputs)?;
             let raw = items(self.outputs, self.output_count, "outputs")?;
-            bind(("outputs", raw, signature.outputs), &mut output_views, &mut outputs)?;
+            bind("outputs", raw, signature.outputs, &mut output_views, &mut outputs)?;
             match self.capacity {
                 0 => &mut [],
                 _ if self.data.is_null() => return Err(null("data")),

@@ -5,11 +5,11 @@ use std::ptr;
 use std::sync::LazyLock;
 
 use tiling_core::layout::{FieldLayout, StructLayout, Type};
-use tiling_core::op::{Arity, AttrParam, Registry, Signature, TensorParam};
+use tiling_core::op::{Arity, AttrParam, Operator, Registry, TensorParam};
 use tiling_core::{Error, Result};
 
+use super::classes::{Class, add_classes};
 use super::setup::AttrType;
-use crate::classes::{Class, add_classes};
 
 /// A pointer and a count.
 #[repr(C)]
@@ -64,17 +64,20 @@ struct RawOperator {
     inputs: Array<RawSlot>,
     outputs: Array<RawSlot>,
     attrs: Array<RawAttrInfo>,
+    max_data_size: usize,
     class_warning: *const c_char,
 }
 
 impl RawOperator {
-    fn new(signature: &Signature, class_fault: Option<String>) -> Self {
+    fn new(operator: &Operator, class_fault: Option<String>) -> Self {
+        let signature = operator.signature();
         let warn = |fault| leak(&format!("no tiling-data class is registered: {fault}"));
         Self {
             name: leak(signature.name),
             inputs: signature.inputs.iter().map(RawSlot::new).collect(),
             outputs: signature.outputs.iter().map(RawSlot::new).collect(),
             attrs: signature.attrs.iter().map(RawAttrInfo::new).collect(),
+            max_data_size: operator.max_data_size(),
             class_warning: class_fault.map_or(ptr::null(), warn),
         }
     }
@@ -152,9 +155,10 @@ unsafe impl Sync for RawCatalog {}
 pub(super) fn get() -> Result<&'static RawCatalog> {
     static CATALOG: LazyLock<Result<RawCatalog>> = LazyLock::new(|| {
         let mut all = Vec::new();
-        let operators = Registry::linked()?.operators().iter().map(|operator| {
-            RawOperator::new(operator.signature(), add_classes(&mut all, operator).err())
-        });
+        let operators = Registry::linked()?
+            .operators()
+            .iter()
+            .map(|operator| RawOperator::new(operator, add_classes(&mut all, operator).err()));
         Ok(RawCatalog {
             operators: operators.collect(),
             classes: all.iter().map(RawClass::new).collect(),

@@ -5,28 +5,50 @@
 
 mod call;
 mod catalog;
+mod classes;
 mod error;
+mod pointer;
 mod setup;
 
-use std::ffi::{CStr, c_char};
-use std::{ptr, slice};
+use std::ffi::c_char;
+use std::ptr;
 
-use tiling_core::op::{Registry, Tiler};
+use tiling_core::op::{Operator, Registry, Tiler};
 use tiling_core::{Error, Platform, Result};
 
 use call::{RawCall, RawPlan};
 use catalog::RawCatalog;
 use error::{RawError, guard};
+use pointer::{null, put, text};
 use setup::{RawPlatform, RawSetup};
 
+/// The header's `TILING_ABI_REVISION`. When it rises, the structs of each earlier revision must
+/// stay, and a node must keep the revision that it was prepared with.
+const REVISION: u32 = 1;
+
+fn check_revision(revision: u32) -> Result<()> {
+    if (1..=REVISION).contains(&revision) {
+        return Ok(());
+    }
+    let message = format!("is {revision}, but this library knows the C ABI from 1 to {REVISION}");
+    Err(Error::refused(&["revision"], message))
+}
+
 #[unsafe(no_mangle)]
-unsafe extern "C" fn tiling_v1_catalog(error: *mut RawError) -> *const RawCatalog {
+extern "C" fn tiling_v1_revision() -> u32 {
+    REVISION
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn tiling_v1_catalog(revision: u32, error: *mut RawError) -> *const RawCatalog {
+    let get = || check_revision(revision).and_then(|()| catalog::get());
     // SAFETY: the header's contract.
-    unsafe { guard(error, catalog::get) }.map_or(ptr::null(), ptr::from_ref)
+    unsafe { guard(error, get) }.map_or(ptr::null(), ptr::from_ref)
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn tiling_v1_platform(
+    revision: u32,
     soc: *const c_char,
     platform: *mut RawPlatform,
     error: *mut RawError,
@@ -34,15 +56,34 @@ unsafe extern "C" fn tiling_v1_platform(
     // SAFETY: the header's contract.
     unsafe {
         guard(error, || {
-            let named = Platform::named(text(soc, "platform")?.ok_or_else(|| null("soc"))?)?;
+            check_revision(revision)?;
+            let named = Platform::named(text(soc, "soc")?.ok_or_else(|| null("soc"))?)?;
             put(platform, "platform", RawPlatform::from(&named))
         })
     }
     .is_some()
 }
 
+/// The setup is not touched before the revision is checked, since that decides its size.
+///
+/// # Safety
+///
+/// The header's contract, for as long as `'a`.
+unsafe fn operator_and_setup<'a>(
+    revision: u32,
+    op: *const c_char,
+    setup: *const RawSetup,
+) -> Result<(&'static Operator, &'a RawSetup)> {
+    check_revision(revision)?;
+    // SAFETY: the caller's promise.
+    let (op, setup) = unsafe { (text(op, "op")?, setup.as_ref()) };
+    let operator = Registry::linked()?.find(op.ok_or_else(|| null("op"))?)?;
+    Ok((operator, setup.ok_or_else(|| null("setup"))?))
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn tiling_v1_prepare(
+    revision: u32,
     op: *const c_char,
     setup: *const RawSetup,
     error: *mut RawError,
@@ -50,11 +91,29 @@ unsafe extern "C" fn tiling_v1_prepare(
     // SAFETY: the header's contract.
     unsafe {
         guard(error, || {
-            let operator = Registry::linked()?.find(text(op, "op")?.ok_or_else(|| null("op"))?)?;
-            let setup = setup.as_ref().ok_or_else(|| null("setup"))?.read(operator.signature())?;
+            let (operator, raw) = operator_and_setup(revision, op, setup)?;
+            let mut setup = raw.without_attrs()?;
+            setup.attrs = raw.attrs(operator.signature())?;
             operator.prepare(&setup).map(Box::new)
         })
     }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn tiling_v1_check_compile_info(
+    revision: u32,
+    op: *const c_char,
+    setup: *const RawSetup,
+    error: *mut RawError,
+) -> bool {
+    // SAFETY: the header's contract.
+    unsafe {
+        guard(error, || {
+            let (operator, raw) = operator_and_setup(revision, op, setup)?;
+            operator.check_compile_info(&raw.without_attrs()?)
+        })
+    }
+    .is_some()
 }
 
 #[unsafe(no_mangle)]
@@ -84,73 +143,4 @@ unsafe extern "C" fn tiling_v1_tile(
         })
     }
     .is_some()
-}
-
-#[cold]
-fn null(name: &str) -> Error {
-    Error::refused(&[name], "is a null pointer")
-}
-
-/// # Safety
-///
-/// `place` is null or valid for writes.
-#[inline(always)]
-unsafe fn put<T>(place: *mut T, name: &str, value: T) -> Result<()> {
-    if place.is_null() {
-        return Err(null(name));
-    }
-    // SAFETY: the caller's promise.
-    unsafe { place.write(value) };
-    Ok(())
-}
-
-/// C may pass any pointer for an empty array, which Rust's slices do not allow.
-///
-/// # Safety
-///
-/// `start` is null, or valid for `count` reads during `'a`.
-#[inline(always)]
-unsafe fn items<'a, T>(start: *const T, count: usize, name: &str) -> Result<&'a [T]> {
-    if count == 0 {
-        return Ok(&[]);
-    } else if start.is_null() {
-        return Err(null(name));
-    }
-    // SAFETY: the caller's promise.
-    Ok(unsafe { slice::from_raw_parts(start, count) })
-}
-
-/// # Safety
-///
-/// `start` is null, or a terminated string that lasts for `'a`.
-unsafe fn text<'a>(start: *const c_char, name: &str) -> Result<Option<&'a str>> {
-    // SAFETY: the caller's promise.
-    (!start.is_null()).then(|| utf8(unsafe { CStr::from_ptr(start) }.to_bytes(), name)).transpose()
-}
-
-fn utf8<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str> {
-    str::from_utf8(bytes).map_err(|error| {
-        let at = error.valid_up_to();
-        Error::refused(&[name], format_args!("is not UTF-8: byte {at} is {:#04x}", bytes[at]))
-    })
-}
-
-/// `text` with a terminator, cut at a character if it is too long.
-fn terminated<const N: usize>(text: &str) -> [u8; N] {
-    let length = (0..N.min(text.len() + 1)).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
-    let mut bytes = [0; N];
-    bytes[..length].copy_from_slice(&text.as_bytes()[..length]);
-    bytes
-}
-
-#[cfg(test)]
-mod tests {
-    use super::terminated;
-
-    #[test]
-    fn long_text_is_cut_between_characters() {
-        assert_eq!(&terminated("ab"), b"ab\0\0");
-        assert_eq!(&terminated("abcd"), b"abc\0");
-        assert_eq!(&terminated("a\u{5f20}"), b"a\0\0\0");
-    }
 }

@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_void};
 use tiling_core::op::{AttrKind, AttrValue, Setup, Signature};
 use tiling_core::{Error, Family, Platform, Result};
 
-use super::{items, null, terminated, text, utf8};
+use super::pointer::{items, null, terminated, text, utf8};
 
 #[repr(C)]
 pub(super) struct RawPlatform {
@@ -57,9 +57,10 @@ impl RawPlatform {
         let bad_arch = |_| {
             Error::refused(&["platform"], format_args!("npu_arch is {arch}, but must fit 32 bits"))
         };
-        // `Platform` can grow, so start from one and replace all that C knows of.
-        let mut platform = Platform::all()[0].clone();
-        platform.soc = name(&self.soc)?.to_owned().into();
+        // `Platform` can grow. What C does not know of comes from the SoC of that name, if any.
+        let (soc, all) = (name(&self.soc)?, Platform::all());
+        let mut platform = all.iter().find(|known| known.soc == soc).unwrap_or(&all[0]).clone();
+        platform.soc = soc.to_owned().into();
         platform.family = Family::from_name(name(&self.family)?);
         platform.npu_arch = arch.try_into().map_err(bad_arch)?;
         platform.aic_cores = self.aic_cores;
@@ -78,7 +79,7 @@ impl RawPlatform {
     }
 }
 
-/// The header's `TILING_INT` to `TILING_STR`.
+/// The header's `TILING_ATTR_` constants.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub(super) enum AttrType {
@@ -165,29 +166,36 @@ pub(super) struct RawSetup {
 impl RawSetup {
     /// # Safety
     ///
-    /// Its pointers are as the header says for an operator with this signature.
-    pub(super) unsafe fn read(&self, signature: &Signature) -> Result<Setup> {
+    /// Its platform and its compile info are as the header says.
+    pub(super) unsafe fn without_attrs(&self) -> Result<Setup> {
         // SAFETY: the caller's promise.
-        let (platform, attrs, json) = unsafe {
-            let attrs = items(self.attrs, self.attr_count, "attrs")?;
-            (self.platform.as_ref(), attrs, text(self.compile_json, "compile_info")?)
-        };
-        let (given, declared) = (attrs.len(), signature.attrs.len());
-        if given > declared {
-            let message = format!("there are {given}, but {} has {declared}", signature.name);
-            return Err(Error::refused(&["attrs"], message));
-        }
-
+        let (platform, json) =
+            unsafe { (self.platform.as_ref(), text(self.compile_json, "compile_info")?) };
         let mut setup = Setup::new(platform.ok_or_else(|| null("platform"))?.read()?);
-        for (param, attr) in signature.attrs.iter().zip(attrs).filter(|(_, it)| !it.data.is_null())
-        {
-            // SAFETY: the caller's promise.
-            let value = unsafe { attr.read(AttrType::of(param.kind), param.name) }?;
-            setup.attrs.push((param.name.to_owned(), value));
-        }
         setup.compile_info = json.unwrap_or("").to_owned();
         setup.determinism.enabled = self.deterministic;
         setup.determinism.level = self.deterministic_level;
         Ok(setup)
+    }
+
+    /// # Safety
+    ///
+    /// Its attrs are as the header says for an operator with this signature.
+    pub(super) unsafe fn attrs(&self, signature: &Signature) -> Result<Vec<(String, AttrValue)>> {
+        let (given, declared) = (self.attr_count, signature.attrs.len());
+        if given > declared {
+            let message = format!("there are {given}, but {} has {declared}", signature.name);
+            return Err(Error::refused(&["attrs"], message));
+        }
+        // SAFETY: the caller's promise.
+        let attrs = unsafe { items(self.attrs, given, "attrs") }?;
+        let present = signature.attrs.iter().zip(attrs).filter(|(_, attr)| !attr.data.is_null());
+        present
+            .map(|(param, attr)| {
+                // SAFETY: the caller's promise.
+                let value = unsafe { attr.read(AttrType::of(param.kind), param.name) }?;
+                Ok((param.name.to_owned(), value))
+            })
+            .collect()
     }
 }

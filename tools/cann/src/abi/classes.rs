@@ -4,10 +4,10 @@ use tiling_core::cpp::registered_classes;
 use tiling_core::layout::{Rule, StructLayout};
 use tiling_core::op::Operator;
 
-pub(crate) type Class = (String, &'static StructLayout);
+pub(super) type Class = (String, &'static StructLayout);
 
 /// Adds all of the operator's classes, or none and says why.
-pub(crate) fn add_classes(all: &mut Vec<Class>, operator: &Operator) -> Result<(), String> {
+pub(super) fn add_classes(all: &mut Vec<Class>, operator: &Operator) -> Result<(), String> {
     // A kernel that reads plain C structs includes their header.
     if operator.structs().iter().all(|layout| layout.rule == Rule::C) {
         return Ok(());

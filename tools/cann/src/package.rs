@@ -1,22 +1,23 @@
 //! Turns an operator crate into a package that CANN loads.
 //!
 //! The C++ is the same for every crate: it asks the Rust archive for its operators when the library
-//! is loaded. So the two cannot disagree, and a copy of the C++ in another build stays valid for as
-//! long as the C ABI keeps its version.
+//! is loaded. So the two cannot disagree, and a copy of the C++ in another build stays valid for
+//! later versions of this crate.
 
 mod archive;
 mod error;
+mod program;
 mod sources;
 
 use std::ffi::OsString;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use archive::Archive;
 pub use error::Error;
-use error::{Context, run};
+use error::{Context, Fault};
+use program::{compiler, run};
 pub use sources::write_sources;
 
 const TILING_DIR: &str = "op_impl/ai_core/tbe/op_tiling";
@@ -33,6 +34,7 @@ const SYMLINK: &str = "liboptiling.so";
 /// # Ok::<(), tiling_cann::package::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct Builder {
     toolkit: Option<PathBuf>,
     profile: Option<String>,
@@ -84,6 +86,11 @@ impl Builder {
 
     /// Writes the library and its symlink under `directory`, which can then be listed in
     /// `ASCEND_CUSTOM_OPP_PATH`. After a failed compilation the directory is as it was.
+    ///
+    /// # Errors
+    ///
+    /// If there is no toolkit, a compiler fails, the crate's operators cannot be registered, or a
+    /// file cannot be written.
     pub fn build(&self, directory: impl AsRef<Path>) -> Result<Package, Error> {
         let toolkit = self.find_toolkit()?;
         let archive =
@@ -120,23 +127,14 @@ impl Builder {
     fn find_toolkit(&self) -> Result<PathBuf, Error> {
         let from_env = || env::var_os("ASCEND_HOME_PATH").filter(|path| !path.is_empty());
         let toolkit = self.toolkit.clone().or_else(|| from_env().map(PathBuf::from));
-        let toolkit = toolkit.ok_or(Error::NoToolkit)?;
+        let toolkit = toolkit.ok_or(Error(Fault::NoToolkit))?;
         for missing in ["include/register/op_impl_registry.h", "lib64/librt2_registry.a"] {
             if !toolkit.join(missing).is_file() {
-                return Err(Error::NotAToolkit { directory: toolkit, missing });
+                return Err(Error(Fault::NotAToolkit { directory: toolkit, missing }));
             }
         }
         Ok(toolkit)
     }
-}
-
-/// `$CXX` may be several words, as in `ccache g++`.
-fn compiler() -> Command {
-    let setting = env::var("CXX").unwrap_or_default();
-    let mut words = setting.split_whitespace();
-    let mut command = Command::new(words.next().unwrap_or("c++"));
-    command.args(words);
-    command
 }
 
 /// Both files arrive by renaming, so a process that has the old library mapped keeps it whole.

@@ -7,8 +7,9 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-use super::error::{Context, Error, run};
-use super::{compiler, sources};
+use super::error::{Context, Error, Fault};
+use super::program::{compiler, run};
+use super::sources;
 
 pub(super) struct Archive {
     pub(super) path: PathBuf,
@@ -43,7 +44,7 @@ impl Archive {
         }
         match path {
             Some(path) if output.status.success() => Ok(Self { path, native_libraries }),
-            _ => Err(Error::Failed { program: "cargo rustc".into(), diagnostics }),
+            _ => Err(Error(Fault::Failed { program: "cargo rustc".into(), diagnostics })),
         }
     }
 
@@ -59,13 +60,17 @@ impl Archive {
             .arg(source)
             .args(sources::archive_flags(&self.path));
         match run(link.args(&self.native_libraries).arg("-o").arg(&lister)) {
-            Err(Error::Failed { diagnostics, .. }) if diagnostics.contains("tiling_v1_catalog") => {
-                return Err(Error::NotExported);
+            Err(Error(Fault::Failed { diagnostics, .. }))
+                if diagnostics.contains("tiling_v1_catalog") =>
+            {
+                return Err(Error(Fault::NotExported));
             }
             outcome => outcome?,
         };
         match run(&mut Command::new(lister)) {
-            Err(Error::Failed { diagnostics, .. }) => Err(Error::Operators(diagnostics)),
+            Err(Error(Fault::Failed { diagnostics: reason, .. })) => {
+                Err(Error(Fault::Unregistrable { reason }))
+            }
             listing => listing,
         }
     }

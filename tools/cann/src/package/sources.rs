@@ -49,6 +49,10 @@ const SYSTEM_LIBRARIES: &[&str] = &["-lutil", "-lrt", "-lpthread", "-lm", "-ldl"
 ///
 /// `archive` is where the operator crate's static library will be when the flags are used. The
 /// toolkit's `include` and `lib64` directories are for that build system to add.
+///
+/// # Errors
+///
+/// If a file cannot be written.
 pub fn write_sources(directory: impl AsRef<Path>, archive: impl AsRef<Path>) -> Result<(), Error> {
     let (directory, archive) = (directory.as_ref(), archive.as_ref());
     let archive = std::path::absolute(archive).at(archive)?;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <iomanip>
 #include <map>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -63,6 +64,12 @@ struct OwnedTensor {
   std::unique_ptr<gert::Tensor> tensor;
 };
 
+// A misspelt setting must fail its test, and not be ignored.
+const std::set<std::string> kSettings = {
+    "capacity", "deterministic", "foreign_info", "has_json",      "has_platform",
+    "has_simt", "level",         "library",      "marked_output", "null_output",
+    "parse",    "reparse",       "stale",        "workspaces"};
+
 struct Call {
   explicit Call(const std::string &line) {
     Words words(line);
@@ -114,8 +121,10 @@ struct Call {
       Attr(texts);
     } else if (word == "int_lists") {
       Attr(words.List<std::vector<int64_t>>());
-    } else {
+    } else if (kSettings.count(word) != 0) {
       settings[word] = words.Next<int64_t>();
+    } else {
+      throw std::runtime_error("unknown word in a call: " + word);
     }
   }
 

@@ -128,6 +128,12 @@ pub(crate) fn run_all(jobs: &[Job]) -> Vec<Trace> {
     while traces.len() < jobs.len() {
         traces.extend(run_until_crash(&jobs[traces.len()..]));
     }
+    assert_eq!(
+        traces.len(),
+        jobs.len(),
+        "the harness failed after its last job: {:?}",
+        traces.last()
+    );
     traces
 }
 

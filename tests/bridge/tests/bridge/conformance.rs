@@ -61,12 +61,17 @@ fn is_right(case: &Value, reply: &Value) -> bool {
         let log = reply["log"].as_str().unwrap_or("");
         let culprits = log.split(": ").nth(1).unwrap_or("");
         culprits.split(", ").any(|name| name == culprit)
-    } else if expect["empty"] == true {
-        reply["block_dim"] == 1
-    } else if expect["valid"] == true {
-        reply["tiling_data"].is_string() && !has_plan(&case["upstream_plan"])
-    } else {
+    } else if expect["tiling_data"].is_string() {
         has_plan(expect)
+    } else {
+        // Any valid plan will do, and the operators' own tests judge the direct one.
+        let direct = call_of(case).unwrap().plan().unwrap();
+        has_plan(&json!({
+            "tiling_key": direct.launch.tiling_key,
+            "block_dim": direct.launch.block_dim,
+            "workspaces": direct.launch.workspaces(),
+            "tiling_data": String::from_iter(direct.data.iter().map(|byte| format!("{byte:02x}"))),
+        }))
     }
 }
 

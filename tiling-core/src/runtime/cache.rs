@@ -1,7 +1,9 @@
 //! The plans that a node has used most recently.
 
 use super::key::{Key, Request};
+use super::plain::{self, PlainKey};
 use super::tiled::Results;
+use crate::Operand;
 
 /// Ends a chain: no entry has this index.
 const END: usize = usize::MAX;
@@ -24,6 +26,7 @@ struct Entry {
     next: usize,
     last_used: u64,
     key: Key,
+    plain: Option<PlainKey>,
     results: Results,
 }
 
@@ -34,13 +37,24 @@ impl Cache {
     }
 
     /// The index of the entry for `request`.
-    #[inline(always)]
     pub(super) fn find(&self, hash: u64, request: Request<'_>) -> Option<usize> {
-        let mut index = self.chains[self.chain(hash)];
+        Some(self.search(hash, |entry| entry.key.matches(request))?.0)
+    }
+
+    /// As [`find`](Self::find), if the call is [`plain`].
+    #[inline(always)]
+    pub(super) fn find_plain(&self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Option<usize> {
+        let (index, entry) = self.search(plain::hash(inputs), |_| true)?;
+        entry.plain.as_ref()?.matches(inputs, outputs).then_some(index)
+    }
+
+    #[inline(always)]
+    fn search(&self, hash: u64, is_it: impl Fn(&Entry) -> bool) -> Option<(usize, &Entry)> {
+        let mut index = *self.chains.get(self.chain(hash))?;
         loop {
             let entry = self.entries.get(index)?;
-            if entry.hash == hash && entry.key.matches(request) {
-                return Some(index);
+            if entry.hash == hash && is_it(entry) {
+                return Some((index, entry));
             }
             index = entry.next;
         }
@@ -58,7 +72,8 @@ impl Cache {
     /// Adds the plan for a call that was not found.
     pub(super) fn insert(&mut self, hash: u64, key: Key, results: Results) {
         self.clock += 1;
-        self.entries.push(Entry { hash, next: END, last_used: self.clock, key, results });
+        let plain = PlainKey::new(&key);
+        self.entries.push(Entry { hash, next: END, last_used: self.clock, key, plain, results });
         let count = self.entries.len();
         if count > self.limit {
             self.evict();

@@ -20,7 +20,17 @@ pub enum Outcome<'a> {
     Refused(Error),
 }
 
-impl Outcome<'_> {
+impl<'a> Outcome<'a> {
+    fn of(served: Result<Tiled<'a>, Failure>) -> Result<Self> {
+        match served {
+            Ok(tiled) => Ok(Self::Tiled(tiled)),
+            Err(Failure::Tiling(error)) if error.kind() == ErrorKind::Refused => {
+                Ok(Self::Refused(error))
+            }
+            Err(failure) => Err(failure.into()),
+        }
+    }
+
     /// The graph engine's status output: 0 for a plan, 1 for a refusal.
     pub fn status(&self) -> u32 {
         matches!(self, Self::Refused(_)).into()
@@ -35,7 +45,7 @@ impl FallibleNode {
     /// If the operator has a bug, or the runtime cannot finish its plan: a workspace overflows, or
     /// an appendix exceeds the capacity.
     pub fn tile(&mut self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Result<Outcome<'_>> {
-        self.serve(Request { inputs, outputs, symbols: None })
+        Outcome::of(self.0.serve_tensors(inputs, outputs))
     }
 
     /// As [`Node::tile_symbolic`], with the operator's refusal as an outcome.
@@ -49,16 +59,6 @@ impl FallibleNode {
         inputs: &[Operand<'_>],
         outputs: &[Operand<'_>],
     ) -> Result<Outcome<'_>> {
-        self.serve(Request { inputs, outputs, symbols: Some(symbols) })
-    }
-
-    fn serve(&mut self, request: Request<'_>) -> Result<Outcome<'_>> {
-        match self.0.serve(request) {
-            Ok(tiled) => Ok(Outcome::Tiled(tiled)),
-            Err(Failure::Tiling(error)) if error.kind() == ErrorKind::Refused => {
-                Ok(Outcome::Refused(error))
-            }
-            Err(failure) => Err(failure.into()),
-        }
+        Outcome::of(self.0.serve(Request { inputs, outputs, symbols: Some(symbols) }))
     }
 }

@@ -3,15 +3,13 @@
 //! The graph engine's key holds only origin dims and values, and assumes the rest. Ours holds all
 //! that a tiling can see, so a hit is never a call that the operator would refuse or tile
 //! differently. The engine's key still decides which calls are cached at all.
-//!
-//! A lookup builds nothing: it hashes the call's input dims and compares the call in place.
 
 use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
 use crate::op::{Signature, TensorParam};
-use crate::{DType, Dims, Operand, OperandDesc, TensorDesc, TensorRef};
+use crate::{Dims, Operand, OperandDesc, TensorDesc, TensorRef};
 
 /// The longest key of the graph engine, in bytes.
 const MAX_BYTES: usize = 8192;
@@ -21,9 +19,6 @@ const WORD: usize = 8;
 
 /// The graph engine marks value-dependent inputs in a mask of this many bits.
 const MASK_BITS: usize = 64;
-
-/// Up to this rank, dims are visited without a loop, whose set-up would cost more than they do.
-const UNROLLED: usize = 4;
 
 /// One call of a node.
 #[derive(Clone, Copy)]
@@ -35,20 +30,21 @@ pub(super) struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// A hash of what usually varies: the inputs' dims, and the values of those listed in `valued`.
-    #[inline(always)]
-    pub(super) fn hash(self, valued: &[usize]) -> u64 {
+    /// A hash of what usually varies: the inputs' dims, and the values that the tiling reads.
+    pub(super) fn hash(self, signature: &Signature) -> u64 {
         if let Some(symbols) = self.symbols {
-            return with_dims(FxHasher::default(), symbols).finish();
+            return hash_dims(FxHasher::default(), symbols).finish();
         }
         let mut hasher = FxHasher::default();
-        for operand in self.inputs {
-            hasher = match operand {
-                Operand::One(tensor) => with_dims(hasher, tensor.shape),
-                other => with_list(hasher, other),
-            };
+        for (index, operand) in self.inputs.iter().enumerate() {
+            for tensor in operand.tensors() {
+                hasher = hash_dims(hasher, tensor.shape);
+                if let Some(value) = tensor.value.filter(|_| reads_value(signature.inputs, index)) {
+                    hasher.write(&value[..value.len().min(MAX_BYTES)]);
+                }
+            }
         }
-        if valued.is_empty() { hasher } else { with_values(hasher, self.inputs, valued) }.finish()
+        hasher.finish()
     }
 
     /// Whether the graph engine would cache it. An invalid call is never stored, so it cannot hit,
@@ -89,63 +85,43 @@ fn reads_value(params: &[TensorParam], index: usize) -> bool {
     params.get(index).is_some_and(|param| param.value_dependent)
 }
 
-#[inline(always)]
-fn with_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
-    for axis in 0..UNROLLED {
-        let Some(&dim) = dims.get(axis) else { return hasher };
-        hasher.write_i64(dim);
-    }
-    if dims.len() == UNROLLED { hasher } else { with_more_dims(hasher, &dims[UNROLLED..]) }
-}
-
-#[cold]
-#[inline(never)]
-fn with_more_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
+fn hash_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
     dims.iter().for_each(|&dim| hasher.write_i64(dim));
-    hasher
-}
-
-/// Out of line, so that the caller tells one tensor from the rest by a single comparison.
-#[inline(never)]
-fn with_list(hasher: FxHasher, operand: &Operand<'_>) -> FxHasher {
-    operand.tensors().iter().map(|tensor| tensor.shape).fold(hasher, with_dims)
-}
-
-#[cold]
-fn with_values(mut hasher: FxHasher, inputs: &[Operand<'_>], valued: &[usize]) -> FxHasher {
-    let tensors = valued.iter().filter_map(|&index| inputs.get(index)).flat_map(Operand::tensors);
-    let values = tensors.filter_map(|tensor| tensor.value);
-    values.filter(|value| value.len() <= MAX_BYTES).for_each(|value| hasher.write(value));
     hasher
 }
 
 /// A call that a plan is stored under.
 pub(super) enum Key {
     Symbols(Box<[i64]>),
-    Tensors { inputs: Box<[Slot]>, outputs: Box<[Slot]> },
+    /// Without the values that the tiling cannot read.
+    Tensors { inputs: Vec<OperandDesc>, outputs: Vec<OperandDesc> },
 }
 
 impl Key {
     pub(super) fn new(request: Request<'_>, signature: &Signature) -> Self {
-        let slots = |operands: &[Operand<'_>], params| {
-            let slot = |(index, operand)| Slot::new(operand, reads_value(params, index));
-            operands.iter().enumerate().map(slot).collect()
+        let stored = |operands: &[Operand<'_>], params| {
+            let operand = |(index, operand): (usize, &Operand<'_>)| {
+                let tensor = |&tensor: &TensorRef<'_>| {
+                    let value = tensor.value.filter(|_| reads_value(params, index));
+                    TensorRef { value, ..tensor }.into()
+                };
+                operand.tensors().iter().map(tensor).collect()
+            };
+            operands.iter().enumerate().map(operand).collect()
         };
         match request.symbols {
             Some(symbols) => Self::Symbols(symbols.into()),
             None => Self::Tensors {
-                inputs: slots(request.inputs, signature.inputs),
-                outputs: slots(request.outputs, signature.outputs),
+                inputs: stored(request.inputs, signature.inputs),
+                outputs: stored(request.outputs, signature.outputs),
             },
         }
     }
 
-    #[inline(always)]
     pub(super) fn matches(&self, request: Request<'_>) -> bool {
         match (self, request.symbols) {
             (Self::Tensors { inputs, outputs }, None) => {
-                (plainly_equal(inputs, request.inputs) || equal(inputs, request.inputs))
-                    && (plainly_equal(outputs, request.outputs) || equal(outputs, request.outputs))
+                equal(inputs, request.inputs) && equal(outputs, request.outputs)
             }
             (Self::Symbols(stored), Some(symbols)) => symbols.equals(stored),
             _ => false,
@@ -153,85 +129,10 @@ impl Key {
     }
 }
 
-/// One operand of a stored call, in one cache line.
-#[repr(align(64))]
-pub(super) struct Slot {
-    /// Without the values that the tiling cannot read.
-    tensors: OperandDesc,
-    /// Set for one tensor with no origin shape and no values, as most operands are. With the next
-    /// two, it then repeats that tensor in a form that is quick to compare.
-    dtype: Option<DType>,
-    formats: u64,
-    shape: Box<[i64]>,
-}
-
-impl Slot {
-    fn new(operand: &Operand<'_>, reads_value: bool) -> Self {
-        let store = |&tensor: &TensorRef<'_>| {
-            TensorRef { value: tensor.value.filter(|_| reads_value), ..tensor }.into()
-        };
-        let tensors = operand.tensors().iter().map(store).collect();
-        match operand.tensors() {
-            [tensor] if tensor.origin_shape.is_none() && !reads_value => {
-                let (dtype, shape) = (Some(tensor.dtype), tensor.shape.into());
-                Self { tensors, dtype, formats: formats(tensor), shape }
-            }
-            _ => Self { tensors, dtype: None, formats: 0, shape: Box::default() },
-        }
-    }
-}
-
-#[inline(always)]
-fn formats(tensor: &TensorRef<'_>) -> u64 {
-    u64::from(tensor.format.code()) | u64::from(tensor.origin_format.code()) << 32
-}
-
-/// A short cut: it is true only where [`equal`] is.
-#[inline(always)]
-fn plainly_equal(slots: &[Slot], operands: &[Operand<'_>]) -> bool {
-    if slots.len() != operands.len() {
-        return false;
-    }
-    // `Iterator::all` is not inlined here, which would double the cost of a hit.
-    for (slot, operand) in slots.iter().zip(operands) {
-        let same = match operand {
-            Operand::One(tensor) => {
-                slot.dtype == Some(tensor.dtype)
-                    && slot.formats == formats(tensor)
-                    && tensor.origin_shape.is_none()
-                    && same_dims(&slot.shape, tensor.shape)
-            }
-            other => slot.tensors.is_empty() && other.tensors().is_empty(),
-        };
-        if !same {
-            return false;
-        }
-    }
-    true
-}
-
-#[inline(always)]
-fn same_dims(a: &[i64], b: &[i64]) -> bool {
-    if a.len() != b.len() {
-        return false;
-    }
-    for axis in 0..UNROLLED {
-        if axis == a.len() {
-            return true;
-        }
-        if a[axis] != b[axis] {
-            return false;
-        }
-    }
-    (UNROLLED..a.len()).all(|axis| a[axis] == b[axis])
-}
-
 /// Operands that are missing at the end are absent, and a list of one is that tensor.
-#[cold]
-#[inline(never)]
-fn equal(slots: &[Slot], operands: &[Operand<'_>]) -> bool {
-    (0..slots.len().max(operands.len())).all(|index| {
-        let stored = slots.get(index).map_or(&[][..], |slot| &slot.tensors);
+fn equal(stored: &[OperandDesc], operands: &[Operand<'_>]) -> bool {
+    (0..stored.len().max(operands.len())).all(|index| {
+        let stored = stored.get(index).map_or(&[][..], Vec::as_slice);
         let given = operands.get(index).map_or(&[][..], Operand::tensors);
         stored.len() == given.len() && stored.iter().zip(given).all(|(a, b)| same_tensor(a, b))
     })

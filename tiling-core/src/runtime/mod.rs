@@ -26,6 +26,7 @@ mod fallible;
 mod key;
 mod node;
 mod options;
+mod plain;
 mod tiled;
 mod trace;
 mod workspace;

@@ -15,8 +15,6 @@ use crate::{Error, Operand, Result};
 pub struct Node {
     planner: Planner,
     cache: Option<Cache>,
-    /// The inputs whose values the tiling reads.
-    valued: Box<[usize]>,
 }
 
 /// A node without its cache.
@@ -61,8 +59,6 @@ impl Node {
         let operator = Registry::linked()?.find_or_default(operator)?;
         options.validate(operator.signature())?;
         let tiler = operator.prepare(setup)?;
-        let inputs = operator.signature().inputs;
-        let valued = (0..inputs.len()).filter(|&index| inputs[index].value_dependent).collect();
         let cache = (options.cache_entries > 0)
             .then(|| Cache::new(options.cache_entries, options.cache_evicted));
         let room = operator.max_data_size().min(options.capacity);
@@ -74,7 +70,7 @@ impl Node {
             sizes: Vec::new(),
         };
         let padding = setup.platform.padding_size.cast_unsigned();
-        Ok(Self { planner: Planner { tiler, options, padding, room, results }, cache, valued })
+        Ok(Self { planner: Planner { tiler, options, padding, room, results }, cache })
     }
 
     /// The operator: the one named, or `DefaultImpl`.
@@ -91,7 +87,7 @@ impl Node {
     /// The operator's refusal or panic, or a refusal that blames `capacity`, `workspaces` or
     /// another option. The cache is unchanged, and the node stays usable.
     pub fn tile(&mut self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Result<Tiled<'_>> {
-        Ok(self.serve(Request { inputs, outputs, symbols: None })?)
+        Ok(self.serve_tensors(inputs, outputs)?)
     }
 
     /// As [`tile`](Self::tile), but cached under the values of a fused graph's `symbols` alone.
@@ -119,22 +115,43 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(super) fn serve(&mut self, request: Request<'_>) -> Result<Tiled<'_>, Failure> {
-        let Self { planner, cache, valued } = self;
-        let Some(cache) = cache else { return planner.bypass(request) };
-        let hash = request.hash(valued);
-        let Some(index) = cache.find(hash, request) else {
-            return planner.miss(cache, hash, request);
+    pub(super) fn serve_tensors(
+        &mut self,
+        inputs: &[Operand<'_>],
+        outputs: &[Operand<'_>],
+    ) -> Result<Tiled<'_>, Failure> {
+        let found = match &self.cache {
+            Some(cache) => cache.find_plain(inputs, outputs),
+            None => None,
         };
-        let results = cache.promote(index);
-        if let Some(sink) = &planner.options.dump {
-            appendix::dump_again(results, &**sink);
+        match (found, self) {
+            (Some(index), Self { planner, cache: Some(cache) }) => Ok(planner.hit(cache, index)),
+            (_, node) => node.serve(Request { inputs, outputs, symbols: None }),
         }
-        Ok(planner.reply(results, CacheStatus::Hit))
+    }
+
+    #[inline(never)]
+    pub(super) fn serve(&mut self, request: Request<'_>) -> Result<Tiled<'_>, Failure> {
+        let Self { planner, cache } = self;
+        let Some(cache) = cache else { return planner.bypass(request) };
+        let hash = request.hash(planner.tiler.operator().signature());
+        match cache.find(hash, request) {
+            Some(index) => Ok(planner.hit(cache, index)),
+            None => planner.miss(cache, hash, request),
+        }
     }
 }
 
 impl Planner {
+    #[inline(always)]
+    fn hit<'a>(&self, cache: &'a mut Cache, index: usize) -> Tiled<'a> {
+        let results = cache.promote(index);
+        if let Some(sink) = &self.options.dump {
+            appendix::dump_again(results, &**sink);
+        }
+        self.reply(results, CacheStatus::Hit)
+    }
+
     #[inline(never)]
     fn miss<'a>(
         &'a mut self,

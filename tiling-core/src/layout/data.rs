@@ -31,7 +31,7 @@ pub trait TilingData: Field + bytemuck::Zeroable {
     #[inline]
     fn to_bytes(&self) -> Self::Bytes {
         let mut bytes = Self::Bytes::new_zeroed();
-        super::store(self, bytes.as_mut_bytes());
+        super::store::store(self, bytes.as_mut_bytes());
         bytes
     }
 

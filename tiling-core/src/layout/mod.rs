@@ -24,7 +24,7 @@ mod data;
 mod field;
 pub(crate) mod matches;
 pub(crate) mod message;
-mod store;
+pub(crate) mod store;
 mod value;
 
 use core::fmt;
@@ -32,7 +32,6 @@ use core::ops::Range;
 
 pub use data::{ReadError, TilingData};
 pub use field::{CChar, Field};
-pub(crate) use store::store;
 pub use value::{Array, Record, Value};
 
 /// A struct: its name, size and fields.

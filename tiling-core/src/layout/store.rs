@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code, reason = "byte access: a struct becomes bytes")]
 
+use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
@@ -19,18 +20,73 @@ const LISTED: usize = 16;
 ///
 /// If `out` is shorter than `T`.
 #[inline(always)]
-pub(crate) fn store<T: Field>(value: &T, out: &mut [u8]) {
-    let size = size_of::<T>();
-    let (from, to) = (core::ptr::from_ref(value), out[..size].as_mut_ptr());
-    // SAFETY: both are valid for `size` bytes, and `MaybeUninit` admits padding. By `Field`'s
-    // promise the gaps of `TYPE` are all the padding there is and lie within the size, so nothing
-    // below panics, and every byte is initialised again before `out` can be read.
-    let (from, to) = unsafe {
-        let from = core::slice::from_raw_parts(from.cast::<MaybeUninit<u8>>(), size);
-        (from, core::slice::from_raw_parts_mut(to.cast::<MaybeUninit<u8>>(), size))
-    };
-    to.copy_from_slice(from);
+pub(crate) fn store<'a, T: Field>(value: &T, out: &'a mut [u8]) -> Stored<'a, T> {
+    let bytes = &mut out[..size_of::<T>()];
+    let exposed = Exposed::<T>::new(bytes);
+    let from = core::ptr::from_ref(value).cast::<MaybeUninit<u8>>();
+    // SAFETY: `value` is valid for its size, and `MaybeUninit` admits its padding.
+    exposed.bytes.copy_from_slice(unsafe { core::slice::from_raw_parts(from, size_of::<T>()) });
+    drop(exposed);
+    Stored { bytes, ty: PhantomData }
+}
 
+/// Bytes that hold a valid `T`.
+#[cfg_attr(not(feature = "host"), allow(dead_code))]
+pub(crate) struct Stored<'a, T> {
+    bytes: &'a mut [u8],
+    ty: PhantomData<T>,
+}
+
+#[cfg(feature = "host")]
+impl<T: Field> Stored<'_, T> {
+    /// Changes the value: in place, if the bytes are aligned for it.
+    #[inline(always)]
+    pub(crate) fn edit(self, edit: fn(&mut T)) {
+        if !self.bytes.as_ptr().cast::<T>().is_aligned() {
+            return self.edit_a_copy(edit);
+        }
+        let exposed = Exposed::<T>::new(self.bytes);
+        // SAFETY: the bytes are an aligned, valid `T`, and are borrowed for nothing else.
+        edit(unsafe { &mut *exposed.bytes.as_mut_ptr().cast::<T>() });
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn edit_a_copy(self, edit: fn(&mut T)) {
+        // SAFETY: the bytes are a valid `T`, which `Field` promises to be plain data.
+        let mut value = unsafe { self.bytes.as_ptr().cast::<T>().read_unaligned() };
+        edit(&mut value);
+        store(&value, self.bytes);
+    }
+}
+
+/// Bytes that may be given a `T`, whose padding is not initialised. Dropping it zeroes the padding,
+/// on a panic too, so that they are all initialised when their owner sees them again.
+struct Exposed<'a, T: Field> {
+    bytes: &'a mut [MaybeUninit<u8>],
+    ty: PhantomData<T>,
+}
+
+impl<'a, T: Field> Exposed<'a, T> {
+    /// `bytes` has the size of `T`.
+    #[inline(always)]
+    fn new(bytes: &'a mut [u8]) -> Self {
+        // SAFETY: the layouts are the same. This file writes only a `T` through the result and never
+        // forgets it, and by `Field`'s promise the gaps of `TYPE` are all the padding there is.
+        let bytes = unsafe { &mut *(core::ptr::from_mut(bytes) as *mut [MaybeUninit<u8>]) };
+        Self { bytes, ty: PhantomData }
+    }
+}
+
+impl<T: Field> Drop for Exposed<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        clear_gaps::<T>(self.bytes);
+    }
+}
+
+#[inline(always)]
+fn clear_gaps<T: Field>(to: &mut [MaybeUninit<u8>]) {
     let gaps = const { &Gaps::of(&T::TYPE) };
     if gaps.count > LISTED {
         return clear_by_walking(&T::TYPE, to);

@@ -5,6 +5,7 @@ use super::{Launch, MAX_WORKSPACES};
 use crate::error::cold;
 use crate::key::KeyError;
 use crate::layout::StructLayout;
+use crate::layout::store::{Stored, store};
 use crate::platform::MAX_CORES;
 use crate::{Error, Result, TilingData, TilingKey};
 
@@ -23,6 +24,7 @@ pub struct Plan<D, K = ()> {
     data: D,
     key: K,
     block_dim: i64,
+    fill: Option<fn(&mut D)>,
     /// Holds the rest as it was given; `emit` checks it.
     launch: Launch,
 }
@@ -31,13 +33,13 @@ impl<D> Plan<D> {
     /// A plan on `block_dim` blocks, with key 0 and no workspace.
     #[inline(always)]
     pub fn new(block_dim: i64, data: D) -> Self {
-        Self { data, key: (), block_dim, launch: Launch::default() }
+        Self { data, key: (), block_dim, fill: None, launch: Launch::default() }
     }
 
     /// Selects the kernel variant.
     #[inline(always)]
     pub fn key<K: TilingKey>(self, key: K) -> Plan<D, K> {
-        Plan { data: self.data, key, block_dim: self.block_dim, launch: self.launch }
+        Plan { data: self.data, key, block_dim: self.block_dim, fill: self.fill, launch: self.launch }
     }
 }
 
@@ -61,6 +63,27 @@ impl<D, K> Plan<D, K> {
             *size = bytes.cast_unsigned();
         }
         self.launch.workspace_count += 1;
+        self
+    }
+
+    /// Has `fill` complete the struct once it is in the host's buffer, which spares long lists a
+    /// copy. It works from the fields that are already set.
+    ///
+    /// ```
+    /// # use tiling_core::prelude::*;
+    /// #[tiling_data]
+    /// struct Runs {
+    ///     length: i64,
+    ///     starts: [i64; 64],
+    /// }
+    ///
+    /// let plan = Plan::new(64, Runs { length: 512, ..Default::default() }).fill_in_place(|runs| {
+    ///     runs.starts.iter_mut().zip(0..).for_each(|(start, core)| *start = core * runs.length);
+    /// });
+    /// ```
+    #[inline(always)]
+    pub fn fill_in_place(mut self, fill: fn(&mut D)) -> Self {
+        self.fill = Some(fill);
         self
     }
 
@@ -104,9 +127,13 @@ impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
         // The plan is read in place, since a move would copy its arrays. Nothing may unwind
         // meanwhile, or the optimiser keeps all of it in memory for the sake of dropping `self`.
         let Ok(plan) = &self else { return self.map(drop) };
-        let written = plan.write(frame, declared);
+        let (fill, written) = (plan.fill, plan.write(frame, declared));
         std::mem::forget(self);
-        written.map_err(|fault| cold(move || fault.into_error()))
+        let stored = written.map_err(|fault| cold(move || fault.into_error()))?;
+        if let Some(fill) = fill {
+            stored.edit(fill);
+        }
+        Ok(())
     }
 }
 
@@ -120,8 +147,8 @@ enum Fault {
 
 impl<D: TilingData, K: TilingKey> Plan<D, K> {
     #[inline(always)]
-    fn write(&self, frame: &mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<(), Fault> {
-        let &Self { ref data, key, block_dim, ref launch } = self;
+    fn write<'a>(&self, frame: &'a mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<Stored<'a, D>, Fault> {
+        let &Self { ref data, key, block_dim, ref launch, .. } = self;
         let tiling_key = key.encode().map_err(Fault::Key)?;
         if !declared(key) {
             return Err(Fault::Key(crate::key::codec::undeclared::<K>(tiling_key)));
@@ -140,7 +167,7 @@ impl<D: TilingData, K: TilingKey> Plan<D, K> {
             return Err(Fault::Capacity(D::LAYOUT, frame.data.len()));
         }
 
-        crate::layout::store(data, frame.data);
+        let stored = store(data, frame.data);
         let out = &mut *frame.launch;
         out.tiling_key = tiling_key;
         out.block_dim = block_dim as u32;
@@ -153,7 +180,7 @@ impl<D: TilingData, K: TilingKey> Plan<D, K> {
         out.aicpu_block_dim = launch.aicpu_block_dim;
         out.simt_block_dim = launch.simt_block_dim;
         out.simt_grid_dim = launch.simt_grid_dim;
-        Ok(())
+        Ok(stored)
     }
 }
 

@@ -6,7 +6,6 @@
 //! | deal work to cores, the same amount to all but the last | [`Tiles::deal`], [`Tiles::deal_aligned`] |
 //! | cut into parts that differ by one at most | [`Even`] |
 //! | lay cores over a matrix | [`Grid`] |
-//! | share a few rows among many cores, as a list for each | [`share_rows`] |
 //! | see what fits UB | [`Ub`], [`Buffer`] |
 //! | find the largest size that fits | [`largest`], [`smallest`] |
 //! | broadcast, and merge axes | [`broadcast`], [`Broadcast`] |
@@ -17,7 +16,6 @@ mod broadcast;
 mod even;
 mod grid;
 mod search;
-mod slots;
 mod tiles;
 mod ub;
 
@@ -25,6 +23,5 @@ pub use broadcast::{Broadcast, broadcast};
 pub use even::Even;
 pub use grid::Grid;
 pub use search::{largest, smallest};
-pub use slots::share_rows;
 pub use tiles::Tiles;
 pub use ub::{Buffer, UB_ALIGN, Ub};

@@ -3,6 +3,8 @@
 #[cfg(feature = "host")]
 mod kernel;
 #[cfg(feature = "host")]
+mod slots;
+#[cfg(feature = "host")]
 mod tiling;
 
 use tiling_core::prelude::*;

@@ -1,10 +1,9 @@
 //! How `DynamicBlockQuant` is split.
 
 use tiling_core::prelude::*;
-use tiling_core::split::share_rows;
 
 use super::kernel::{self, Blocks, int8_buffers, slice_buffers, tile_buffers};
-use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS};
+use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS, slots};
 use crate::quant::{QUANTISED, RoundMode, ensure_int8, ensure_rounding};
 
 const HIFLOAT8_MAXIMA: [f32; 4] = [15.0, 56.0, 224.0, 32768.0];
@@ -63,26 +62,15 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
 
     let (rows, cols, cores) = (x.rows(), x.dim(-1), platform.aiv_cores);
     Ub::of(platform).reserve(int8_buffers(cols, op.min_scale))?;
-    let (blocks, each, left) = (cols.ceil_div(128), rows / cores, rows % cores);
-    let slots = (left * blocks).min(cores);
-    let used = if each > 0 { cores } else { slots };
+    let (each, used) = (rows / cores, if rows < cores { cores.min(rows * cols.ceil_div(128)) } else { cores });
     ensure!(
         used <= SLOTS as i64,
         [platform],
         "aiv_cores is {cores}, but the kernel has slots for {SLOTS}"
     );
 
-    let (mut slot_rows, mut starts, mut ends) = ([0; SLOTS], [0; SLOTS], [0; SLOTS]);
-    share_rows(rows - left..rows, blocks, slots, [&mut slot_rows, &mut starts, &mut ends]);
-    let data = DynamicBlockQuantTilingData {
-        row_num: rows,
-        per_core_row_num: each,
-        tail_row_list: slot_rows,
-        tail_col_block_start_list: starts,
-        tail_col_block_end_list: ends,
-        ..op.common(key as u64, used)
-    };
-    Ok(Plan::new(used, data).key(key).workspace(0))
+    let data = DynamicBlockQuantTilingData { row_num: rows, per_core_row_num: each, ..op.common(key as u64, used) };
+    Ok(Plan::new(used, data).key(key).workspace(0).fill_in_place(slots::fill))
 }
 
 /// Any dtypes and blocks, on a grid of cores.

@@ -83,6 +83,15 @@ fn gelu_quant_takes_no_more_rows_than_it_has_scales() {
 }
 
 #[test]
+fn gelu_quant_warns_where_the_regbase_kernel_stores_past_its_scales() {
+    let warnings =
+        |rows, length| on("GeluQuant", A5, F32, &[rows, length]).verify().unwrap().findings;
+    assert!(warnings(1 << 20, 8)[0].message.contains("stores past the"));
+    assert_eq!(warnings(1 << 20, 9), []);
+    assert_eq!(warnings(4096, 8), []);
+}
+
+#[test]
 fn gelu_quant_does_not_count_more_tiles_than_32_bits_hold() -> Result<()> {
     let call = on("GeluQuant", A2, F16, &[1 << 34, 3000]).tensor("input_scale", F16, [3000])?;
     assert_eq!(proven::<GeluQuantTilingData>(&call.attr("quant_mode", "static")).0, 1011);

@@ -74,7 +74,7 @@ proptest! {
     #[test]
     fn cuts_of_any_size_add_up(total in any_count(), by in any_count()) {
         let by = by.max(1);
-        for tiles in [Tiles::new(total, by), Tiles::deal(total, by)] {
+        for tiles in [Tiles::new(total, by), Tiles::deal(total, by), Tiles::deal_aligned(total, 1, by)] {
             prop_assert_eq!(tiles.total().unwrap(), total);
             prop_assert!((total.min(1)..=tiles.size).contains(&tiles.tail));
         }
@@ -145,6 +145,7 @@ proptest! {
         let plan = call.tensor("a", F32, a.clone()).unwrap().tensor("b", F32, b.clone()).unwrap().plan();
         let model = broadcast_shape(&a, &b);
         prop_assert_eq!(plan.is_ok(), model.is_some());
+        prop_assert!(plan.as_ref().err().is_none_or(|error| error.culprits() == ["a", "b"]));
         if let (Ok(plan), Some(full)) = (plan, model) {
             let Walk { rank, shape, strides } = plan.read().unwrap();
             let shape = &shape[..rank.into()];

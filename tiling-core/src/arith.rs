@@ -100,53 +100,8 @@ fn too_wide(count: i64, ty: &str, at: &Location<'_>) -> Error {
     )
 }
 
-/// A step of `checked!`: `None` once anything has overflowed.
-#[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
-pub struct Checked(Option<i64>);
-
-macro_rules! steps {
-    ($($name:ident($a:ident, $b:ident) => $result:expr;)*) => {$(
-        #[inline(always)]
-        pub fn $name(self, other: Self) -> Self {
-            Self(self.0.zip(other.0).and_then(|($a, $b)| $result))
-        }
-    )*};
-}
-
-impl Checked {
-    #[inline(always)]
-    pub fn new<T: TryInto<i64>>(number: T) -> Self {
-        Self(number.try_into().ok())
-    }
-
-    steps! {
-        plus(a, b) => a.checked_add(b);
-        minus(a, b) => a.checked_sub(b);
-        times(a, b) => a.checked_mul(b);
-        over(a, b) => a.checked_div(b);
-        modulo(a, b) => a.checked_rem(b);
-        min(a, b) => Some(a.min(b));
-        max(a, b) => Some(a.max(b));
-        ceil_div(a, b) => ceil_div(a, b);
-        align_up(a, b) => align_up(a, b);
-        align_down(a, b) => align_down(a, b);
-    }
-
-    #[inline(always)]
-    pub fn finish(self, expression: &'static &'static str) -> Result<i64> {
-        self.0.ok_or_else(|| out_of_range(expression))
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn out_of_range(expression: &str) -> Error {
-    Error::refused(&[], format_args!("`{expression}` overflows 64 bits or divides by zero"))
-}
-
 #[inline(always)]
-fn ceil_div(count: i64, divisor: i64) -> Option<i64> {
+pub(crate) fn ceil_div(count: i64, divisor: i64) -> Option<i64> {
     match (count, divisor) {
         (_, ..=0) => None,
         (1.., _) => Some((count - 1) / divisor + 1),
@@ -156,7 +111,7 @@ fn ceil_div(count: i64, divisor: i64) -> Option<i64> {
 
 /// Units are nearly always constant powers of two, for which a mask does.
 #[inline(always)]
-fn align_down(count: i64, unit: i64) -> Option<i64> {
+pub(crate) fn align_down(count: i64, unit: i64) -> Option<i64> {
     match unit {
         ..=0 => None,
         _ if unit & (unit - 1) == 0 => Some(count & -unit),
@@ -165,27 +120,6 @@ fn align_down(count: i64, unit: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-fn align_up(count: i64, unit: i64) -> Option<i64> {
+pub(crate) fn align_up(count: i64, unit: i64) -> Option<i64> {
     align_down(count.checked_add(unit.checked_sub(1)?)?, unit)
-}
-
-/// Evaluates integer arithmetic as `i64`, and gives a refusal where it would overflow or divide by
-/// zero.
-///
-/// It follows `+ - * / %`, `min`, `max` and the methods of [`Count`](crate::Count). Anything else
-/// is an operand, of any integer type.
-///
-/// ```
-/// # use tiling_core::prelude::*;
-/// let (rows, cols) = (1i64 << 40, 4096u32);
-/// assert_eq!(checked!(rows * cols.align_up(8) + 1)?, (1 << 52) + 1);
-/// assert!(checked!(rows * rows).is_err());
-/// # Ok::<(), tiling_core::Error>(())
-/// ```
-#[macro_export]
-macro_rules! checked {
-    ($($expression:tt)+) => {
-        $crate::__private::checked_steps!($crate, $($expression)+)
-            .finish(&::core::stringify!($($expression)+))
-    };
 }

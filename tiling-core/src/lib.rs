@@ -45,13 +45,15 @@ pub mod layout;
 mod macros;
 mod text;
 
-/// Items that need the feature `host`.
+/// Items that need the feature `host`. Modules stay outside it, or rustfmt would not find them.
 macro_rules! host {
     ($($item:item)*) => { $(#[cfg(feature = "host")] $item)* };
 }
 
 #[cfg(feature = "host")]
 mod arith;
+#[cfg(feature = "host")]
+mod checked;
 #[cfg(feature = "host")]
 pub mod cpp;
 #[cfg(feature = "host")]

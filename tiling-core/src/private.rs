@@ -88,17 +88,21 @@ mod host {
 
     pub use linkme;
 
-    pub use crate::arith::Checked;
+    pub use crate::checked::Checked;
     pub use crate::error::{cold, declined, unraw};
     pub use crate::op::attr::Attr;
-    pub use crate::op::bind::{Args, Frame, Input, Run, apart, run};
+    pub use crate::op::frame::{Args, Frame, Run, apart, run};
+    pub use crate::op::input::Input;
     pub use crate::op::plan::Outcome;
     pub use crate::op::rules::*;
     pub use crate::op::setup::{Context, Preparation};
-    pub use crate::op::signature::declare;
     pub use crate::op::strategy::{Entry, TILING_STRATEGIES, declares, describe};
-    pub use crate::tensor::shape::AnyShape;
+    pub use crate::tensor::dims::AnyShape;
     pub use tiling_macros::checked_steps;
+
+    pub mod declare {
+        pub use crate::op::declare::*;
+    }
 
     /// Stands for a parameter whose type fails the build, so that its uses raise no more errors.
     pub fn refused<T>() -> T {

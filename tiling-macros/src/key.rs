@@ -9,6 +9,7 @@ use syn::{Expr, ExprArray, Fields, Item, LitInt, Pat, RangeLimits, Type};
 
 use crate::errors::Errors;
 use crate::options::{self, Options};
+use crate::tokens::optional;
 
 /// A `u64` has 20 decimal digits, but the last cannot take every value.
 const DIGITS: u32 = 19;
@@ -147,15 +148,10 @@ impl Part {
     fn define(&self, constant: &Ident, previous: Option<&Ident>) -> TokenStream {
         let Self { ident, ty, .. } = self;
         let name = ident.unraw().to_string();
-        let optional = |value: Option<TokenStream>| match value {
-            Some(value) => quote!(::core::option::Option::Some(#value)),
-            None => quote!(::core::option::Option::None),
-        };
         let place = match &self.place {
             Place::Digits(Range { start, end }) => quote!(digits(#start, #end - #start)),
             Place::Bits(bits) => {
-                let previous = optional(previous.map(|previous| quote!(#previous)));
-                let bits = optional(bits.map(|bits| quote!(#bits)));
+                let (previous, bits) = (optional(previous), optional(*bits));
                 quote_spanned!(ident.span()=> bits(#previous, #bits))
             }
         };

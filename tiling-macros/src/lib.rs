@@ -12,6 +12,7 @@ mod errors;
 mod key;
 mod op;
 mod options;
+mod tokens;
 
 use proc_macro::TokenStream;
 use tiling_header::names;

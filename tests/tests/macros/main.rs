@@ -4,6 +4,7 @@
 
 mod attrs;
 mod data;
+mod in_place;
 mod keys;
 mod strategies;
 mod tensors;

@@ -175,6 +175,30 @@ fn a_plan_that_cannot_launch_is_the_operators_bug() {
     }
 }
 
+#[op_tiling(Elsewhere, kernel = misspelt)]
+fn elsewhere(args: &tiling_tests::Elsewhere) -> Result<Plan<Seen>> {
+    crate::report([args.x.elements()])
+}
+
+fn misspelt(core: &mut Core, _: &Seen, (): ()) -> Result<()> {
+    ensure!(core.dtype("bias").is_none(), [], "the call has no bias");
+    core.dtype("bais");
+    Ok(())
+}
+
+#[test]
+fn a_strategy_may_take_the_arguments_of_another_crate() -> Result<()> {
+    assert_eq!(crate::seen(&call("Elsewhere").tensor("x", F16, [3, 5])?), [15]);
+    Ok(())
+}
+
+#[test]
+fn a_description_that_misspells_a_tensor_is_a_finding() -> Result<()> {
+    let report = call("Elsewhere").tensor("x", F16, [1])?.verify()?;
+    assert!(report.to_string().contains("unknown tensor `bais`; did you mean `bias`?"), "{report}");
+    Ok(())
+}
+
 #[test]
 fn the_registry_joins_the_operators_of_all_crates() -> Result<()> {
     let names = Vec::from_iter(Registry::linked()?.operators().iter().map(|it| it.name()));

@@ -5,7 +5,8 @@
 use core::fmt;
 use core::mem::MaybeUninit;
 
-use zerocopy::{FromBytes, FromZeros, IntoBytes};
+use bytemuck::Zeroable;
+use zerocopy::FromBytes;
 
 use super::{Field, StructLayout, Type};
 
@@ -14,7 +15,7 @@ use super::{Field, StructLayout, Type};
     message = "`{Self}` is not a tiling struct",
     note = "put `#[tiling_data]` on its definition"
 )]
-pub trait TilingData: Field + bytemuck::Zeroable {
+pub trait TilingData: Field + Zeroable {
     /// The name, size and fields.
     const LAYOUT: &'static StructLayout = match Self::TYPE {
         Type::Struct(layout) => layout,
@@ -25,13 +26,13 @@ pub trait TilingData: Field + bytemuck::Zeroable {
     const SIZE: usize = size_of::<Self>();
 
     /// `[u8; Self::SIZE]`.
-    type Bytes: FromBytes + IntoBytes + AsRef<[u8]> + Copy;
+    type Bytes: AsRef<[u8]> + AsMut<[u8]> + Copy + Zeroable;
 
     /// The bytes that the kernel gets, with all padding zero.
     #[inline]
     fn to_bytes(&self) -> Self::Bytes {
-        let mut bytes = Self::Bytes::new_zeroed();
-        super::store::store(self, bytes.as_mut_bytes());
+        let mut bytes = Self::Bytes::zeroed();
+        super::store::store(self, bytes.as_mut());
         bytes
     }
 

@@ -4,16 +4,19 @@
 //! [`Registry`] → [`Operator`] → [`Tiler`] → [`Launch`] and the struct's bytes.
 
 pub(crate) mod attr;
-pub(crate) mod bind;
 mod call;
-
+mod command_line;
+#[doc(hidden)]
+pub(crate) mod declare;
+pub(crate) mod frame;
+pub(crate) mod input;
 mod launch;
 pub(crate) mod plan;
 mod registry;
 #[doc(hidden)]
 pub(crate) mod rules;
 pub(crate) mod setup;
-pub(crate) mod signature;
+mod signature;
 pub(crate) mod strategy;
 mod tiler;
 

@@ -1,6 +1,6 @@
 //! What a tiling returns.
 
-use super::bind::Frame;
+use super::frame::Frame;
 use super::{Launch, MAX_WORKSPACES};
 use crate::error::cold;
 use crate::key::KeyError;
@@ -39,7 +39,13 @@ impl<D> Plan<D> {
     /// Selects the kernel variant.
     #[inline(always)]
     pub fn key<K: TilingKey>(self, key: K) -> Plan<D, K> {
-        Plan { data: self.data, key, block_dim: self.block_dim, fill: self.fill, launch: self.launch }
+        Plan {
+            data: self.data,
+            key,
+            block_dim: self.block_dim,
+            fill: self.fill,
+            launch: self.launch,
+        }
     }
 }
 
@@ -114,7 +120,7 @@ pub trait Outcome {
     type Data: TilingData;
     type Key: TilingKey;
 
-    /// Checks the plan and writes it out. After an error, the frame is unchanged.
+    /// Checks the plan and writes it out. After an error the frame is unchanged.
     fn emit(self, frame: &mut Frame<'_>, declared: impl Fn(Self::Key) -> bool) -> Result<()>;
 }
 
@@ -147,7 +153,11 @@ enum Fault {
 
 impl<D: TilingData, K: TilingKey> Plan<D, K> {
     #[inline(always)]
-    fn write<'a>(&self, frame: &'a mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<Stored<'a, D>, Fault> {
+    fn write<'a>(
+        &self,
+        frame: &'a mut Frame<'_>,
+        declared: impl Fn(K) -> bool,
+    ) -> Result<Stored<'a, D>, Fault> {
         let &Self { ref data, key, block_dim, ref launch, .. } = self;
         let tiling_key = key.encode().map_err(Fault::Key)?;
         if !declared(key) {

@@ -3,33 +3,37 @@
 use std::ops::RangeInclusive;
 
 use super::Arity;
-use super::bind::Input;
+use super::input::Input;
 use crate::error::{Remedy, cold};
+use crate::tensor::shape::too_many_dims;
 use crate::text::choices;
 use crate::{DTypeSet, Dims, Error, Format, MAX_RANK, Operand, Result, Shape, Tensor, TensorRef};
 
 /// Where an inferred output lives for the length of a call.
 #[derive(Default)]
 pub struct Room<'a> {
-    dims: Option<Shape>,
+    dims: Option<[i64; MAX_RANK]>,
     operand: Option<Operand<'a>>,
 }
 
 /// Binds an output as given or, if it is required and absent, with this dtype and shape.
-#[inline]
+#[inline(always)]
 pub fn bind_or_infer<'a, T: Input<'a>>(
     given: &'a Operand<'a>,
     name: &'static str,
     (dtypes, shape): (DTypeSet, impl Dims),
     room: &'a mut Room<'a>,
 ) -> Result<T> {
-    match dtypes.only().filter(|_| given.tensors().is_empty() && T::ARITY == Arity::Required) {
-        Some(dtype) => {
-            let dims = room.dims.insert(Shape::new(shape).map_err(|error| error.blame(&[name]))?);
-            T::bind(room.operand.insert(TensorRef::new(dtype, dims).into()), name)
-        }
-        None => T::bind(given, name),
-    }
+    let inferable = T::ARITY == Arity::Required && given.tensors().is_empty();
+    let Some(dtype) = inferable.then(|| dtypes.only()).flatten() else {
+        return T::bind(given, name);
+    };
+    let rank = shape.rank();
+    let Some(dims) = room.dims.insert([0; MAX_RANK]).get_mut(..rank) else {
+        return Err(too_many_dims(rank).blame(&[name]));
+    };
+    shape.copy_to(dims);
+    T::bind(room.operand.insert(TensorRef::new(dtype, dims).into()), name)
 }
 
 /// Whom a failed check blames: the tensor, and the argument that its rule depends on, if any.
@@ -73,12 +77,8 @@ pub fn check_shape(tensor: Tensor<'_>, expected: impl Dims, culprits: Culprits) 
 }
 
 #[inline(always)]
-pub fn check_rank(
-    tensor: Tensor<'_>,
-    ranks: RangeInclusive<usize>,
-    name: &'static str,
-) -> Result<()> {
-    let (rank, min, max) = (tensor.rank(), *ranks.start(), *ranks.end());
+pub fn check_rank(tensor: Tensor<'_>, ranks: RangeInclusive<usize>) -> Result<()> {
+    let (name, rank, min, max) = (tensor.name(), tensor.rank(), *ranks.start(), *ranks.end());
     if (min..=max).contains(&rank) {
         return Ok(());
     }
@@ -95,12 +95,8 @@ pub fn check_rank(
 }
 
 #[inline(always)]
-pub fn check_format(
-    tensor: Tensor<'_>,
-    allowed: &'static [Format],
-    name: &'static str,
-) -> Result<()> {
-    let format = tensor.format();
+pub fn check_format(tensor: Tensor<'_>, allowed: &'static [Format]) -> Result<()> {
+    let (name, format) = (tensor.name(), tensor.format());
     if allowed.contains(&format.primary()) {
         return Ok(());
     }
@@ -113,11 +109,11 @@ pub fn check_format(
 }
 
 #[inline(always)]
-pub fn check_nonempty(tensor: Tensor<'_>, name: &'static str) -> Result<()> {
+pub fn check_nonempty(tensor: Tensor<'_>) -> Result<()> {
     if tensor.elements() > 0 {
         return Ok(());
     }
-    let shape = tensor.shape();
+    let (name, shape) = (tensor.name(), tensor.shape());
     Err(cold(move || {
         Error::refused(&[name], format_args!("shape is {shape:?}, but no dim may be 0"))
     }))

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Signature;
-use super::bind::Run;
+use super::frame::Run;
 use super::setup::Preparation;
 use crate::key::{KeyError, KeyLayout};
 use crate::layout::StructLayout;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::bind::{Frame, Run};
+use super::frame::{Frame, Run};
 use super::setup::Preparation;
 use super::{Launch, Operator, Setup, Strategy};
 use crate::text::choices;
@@ -56,7 +56,7 @@ impl Tiler {
     ///
     /// # Errors
     ///
-    /// A refusal, or [`ErrorKind::Bug`] if the operator panics. `data` and `launch` are unchanged.
+    /// A refusal, which leaves `data` and `launch` unchanged, or an [`ErrorKind::Bug`].
     #[inline]
     pub fn tile(
         &self,

@@ -1,11 +1,12 @@
 //! The SoC that a plan is for.
 
+mod family;
 mod ini;
 mod table;
 
 use std::borrow::Cow;
-use std::fmt;
-use std::sync::LazyLock;
+
+pub use family::Family;
 
 use crate::lookup::{folded, nearest};
 use crate::{Error, Result, ensure};
@@ -59,72 +60,6 @@ pub struct Platform {
     pub padding_size: i64,
 }
 
-macro_rules! families {
-    ($($family:ident)*) => {
-        /// A family of SoCs: CANN's `Short_SoC_version`.
-        ///
-        /// The SoC named `Ascend910B` belongs to the family `Ascend910`; the family `Ascend910B` is
-        /// `Ascend910B1` to `Ascend910B4`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        #[allow(non_camel_case_types, reason = "CANN's names")]
-        pub enum Family {
-            $(#[doc = concat!("`", stringify!($family), "`.")] $family,)*
-            /// A family that this version does not know.
-            Other,
-        }
-
-        impl Family {
-            /// The family with this `Short_SoC_version`, in any letter case.
-            pub fn from_name(name: &str) -> Self {
-                $(if name.eq_ignore_ascii_case(stringify!($family)) {
-                    return Self::$family;
-                })*
-                Self::Other
-            }
-        }
-    };
-}
-
-families! {
-    Ascend031 Ascend035 Ascend310B Ascend310P Ascend350 Ascend910 Ascend910B Ascend910_93 Ascend950
-    Kirin9030 KirinX90
-}
-
-impl fmt::Display for Family {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}"))
-    }
-}
-
-static BUILT_IN: LazyLock<Vec<Platform>> = LazyLock::new(|| {
-    let mut all = Vec::new();
-    for line in table::LINES {
-        let [l0a_size, l0b_size, l0c_size] = line.l0_kib.map(|kib| kib << 10);
-        for &table::Model(aic_cores, aiv_cores, ub_size, l2_mib, socs) in line.models {
-            all.extend(socs.iter().map(|&soc| Platform {
-                soc: soc.into(),
-                family: line.family,
-                npu_arch: line.npu_arch,
-                aic_cores,
-                aiv_cores,
-                ub_size,
-                l1_size: line.l1_size,
-                l0a_size,
-                l0b_size,
-                l0c_size,
-                l2_size: l2_mib << 20,
-                ub_block_size: line.ub_block_size,
-                vreg_size: line.vreg_size,
-                lib_workspace: lib_workspace(line.npu_arch),
-                padding_size: line.padding_size,
-            }));
-        }
-    }
-    all.sort_by(|a, b| a.soc.cmp(&b.soc));
-    all
-});
-
 fn lib_workspace(npu_arch: u32) -> i64 {
     if matches!(npu_arch, 2201 | 3510) { 16 << 20 } else { 2 << 20 }
 }
@@ -132,7 +67,7 @@ fn lib_workspace(npu_arch: u32) -> i64 {
 impl Platform {
     /// The built-in SoCs, by name.
     pub fn all() -> &'static [Self] {
-        &BUILT_IN
+        &table::BUILT_IN
     }
 
     /// The built-in SoC of this name. Letter case, separators and the prefix `Ascend` are optional.

@@ -1,31 +1,56 @@
 //! The SoCs that are built in.
 
-use super::Family;
+use std::sync::LazyLock;
+
+use super::{Family, Platform, lib_workspace};
+
+/// Sorted by name.
+pub(super) static BUILT_IN: LazyLock<Vec<Platform>> = LazyLock::new(|| {
+    let mut all = Vec::new();
+    for line in LINES {
+        let [l0a_size, l0b_size, l0c_size] = line.l0_kib.map(|kib| kib << 10);
+        for &Model(aic_cores, aiv_cores, ub_size, l2_mib, socs) in line.models {
+            all.extend(socs.iter().map(|&soc| Platform {
+                soc: soc.into(),
+                family: line.family,
+                npu_arch: line.npu_arch,
+                aic_cores,
+                aiv_cores,
+                ub_size,
+                l1_size: line.l1_size,
+                l0a_size,
+                l0b_size,
+                l0c_size,
+                l2_size: l2_mib << 20,
+                ub_block_size: line.ub_block_size,
+                vreg_size: line.vreg_size,
+                lib_workspace: lib_workspace(line.npu_arch),
+                padding_size: line.padding_size,
+            }));
+        }
+    }
+    all.sort_by(|a, b| a.soc.cmp(&b.soc));
+    all
+});
 
 /// What the SoCs of a family share, and the SoCs.
-pub(super) struct Line {
-    pub(super) family: Family,
-    pub(super) npu_arch: u32,
-    pub(super) l1_size: i64,
+struct Line {
+    family: Family,
+    npu_arch: u32,
+    l1_size: i64,
     /// L0A, L0B and L0C, in KiB.
-    pub(super) l0_kib: [i64; 3],
-    pub(super) ub_block_size: i64,
-    pub(super) vreg_size: Option<i64>,
-    pub(super) padding_size: i64,
-    pub(super) models: &'static [Model],
+    l0_kib: [i64; 3],
+    ub_block_size: i64,
+    vreg_size: Option<i64>,
+    padding_size: i64,
+    models: &'static [Model],
 }
 
 /// Cube cores, vector cores, UB in bytes, L2 in MiB, and the SoCs that have them.
-pub(super) struct Model(
-    pub(super) i64,
-    pub(super) i64,
-    pub(super) i64,
-    pub(super) i64,
-    pub(super) &'static [&'static str],
-);
+struct Model(i64, i64, i64, i64, &'static [&'static str]);
 
 #[rustfmt::skip]
-pub(super) const LINES: &[Line] = &[
+const LINES: &[Line] = &[
     Line {
         family: Family::Ascend031, npu_arch: 3004, l1_size: 65536, l0_kib: [8, 8, 16],
         ub_block_size: 32, vreg_size: None, padding_size: 32,

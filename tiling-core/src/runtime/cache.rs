@@ -43,7 +43,11 @@ impl Cache {
 
     /// As [`find`](Self::find), if the call is [`plain`].
     #[inline(always)]
-    pub(super) fn find_plain(&self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Option<usize> {
+    pub(super) fn find_plain(
+        &self,
+        inputs: &[Operand<'_>],
+        outputs: &[Operand<'_>],
+    ) -> Option<usize> {
         let (index, entry) = self.search(plain::hash(inputs), |_| true)?;
         entry.plain.as_ref()?.matches(inputs, outputs).then_some(index)
     }

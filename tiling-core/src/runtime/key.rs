@@ -94,7 +94,10 @@ fn hash_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
 pub(super) enum Key {
     Symbols(Box<[i64]>),
     /// Without the values that the tiling cannot read.
-    Tensors { inputs: Vec<OperandDesc>, outputs: Vec<OperandDesc> },
+    Tensors {
+        inputs: Vec<OperandDesc>,
+        outputs: Vec<OperandDesc>,
+    },
 }
 
 impl Key {

@@ -44,7 +44,8 @@ pub(super) struct PlainKey {
 impl PlainKey {
     pub(super) fn new(key: &Key) -> Option<Self> {
         let Key::Tensors { inputs, outputs } = key else { return None };
-        let slots = |operands: &[OperandDesc]| operands.iter().map(Slot::new).collect::<Option<_>>();
+        let slots =
+            |operands: &[OperandDesc]| operands.iter().map(Slot::new).collect::<Option<_>>();
         Some(Self { inputs: slots(inputs)?, outputs: slots(outputs)? })
     }
 
@@ -86,7 +87,8 @@ impl Slot {
         match operand.as_slice() {
             [] => Some(Self { rank: ABSENT, dtype: DType::Undefined, formats: 0, dims }),
             [tensor] if tensor.origin_shape.is_none() && tensor.value.is_none() => {
-                let (rank, formats) = (tensor.shape.len(), both(tensor.format, tensor.origin_format));
+                let (rank, formats) =
+                    (tensor.shape.len(), both(tensor.format, tensor.origin_format));
                 dims.get_mut(..rank)?.copy_from_slice(&tensor.shape);
                 Some(Self { rank, dtype: tensor.dtype, formats, dims })
             }

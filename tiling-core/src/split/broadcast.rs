@@ -1,26 +1,38 @@
 //! Broadcasting, for elementwise operators.
 
-use crate::{Result, Shape, Tensor, ensure};
+use crate::error::cold;
+use crate::{Error, Result, Shape, Tensor, ensure};
 
 /// The shape that these tensors broadcast to, by NumPy's rule.
 ///
 /// # Errors
 ///
-/// If two dims of an axis differ and neither is 1.
+/// A refusal that blames two tensors whose dims of an axis differ, if neither is 1.
 pub fn broadcast<const N: usize>(tensors: [Tensor<'_>; N]) -> Result<Shape> {
     let mut shape = Shape::ones(tensors.iter().map(|tensor| tensor.rank()).max().unwrap_or(0));
     for tensor in tensors {
-        for (out, &dim) in shape.iter_mut().rev().zip(tensor.shape().iter().rev()) {
-            let other = *out;
-            ensure!(
-                dim == other || dim == 1 || other == 1,
-                [],
-                "{tensors:?} do not broadcast: dims {other} and {dim} must be equal, or one of them 1"
-            );
-            *out = if dim == 1 { other } else { dim };
+        for ((out, &dim), axis) in shape.iter_mut().rev().zip(tensor.shape().iter().rev()).zip(1..)
+        {
+            if *out == 1 {
+                *out = dim;
+            } else if dim != *out && dim != 1 {
+                return Err(cold(move || mismatch(&tensors, tensor, -axis)));
+            }
         }
     }
     Ok(shape)
+}
+
+/// Blames `later`, and the first tensor that gave the axis its length.
+fn mismatch(tensors: &[Tensor<'_>], later: Tensor<'_>, axis: i64) -> Error {
+    let first = tensors.iter().copied().find(|tensor| tensor.dim(axis) != 1).unwrap_or(later);
+    let (a, b) = (first.dim(axis), later.dim(axis));
+    Error::refused(
+        &[first.name(), later.name()],
+        format_args!(
+            "{first} and {later} do not broadcast: dims {a} and {b} must be equal, or one of them 1"
+        ),
+    )
 }
 
 /// How a kernel walks `N` broadcast inputs: the output's axes, and each input's stride on them.

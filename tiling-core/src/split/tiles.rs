@@ -65,7 +65,9 @@ impl Tiles {
     #[inline(always)]
     #[track_caller]
     pub fn deal_aligned(total: i64, cores: i64, unit: i64) -> Self {
-        Self::new(total, total.ceil_div(cores).max(1).align_up(unit))
+        let share = total.ceil_div(cores).max(1);
+        // Where a run is too long to round up, one core takes all.
+        Self::new(total, if unit > i64::MAX - share { total.max(1) } else { share.align_up(unit) })
     }
 
     /// The items of tile `index`. For a kernel's description, so any values are safe.

@@ -1,14 +1,12 @@
 //! Makes up calls from an operator's declaration.
 
-use std::ops::Bound;
-
 use fastrand::Rng;
 
-use super::Sweep;
-use super::numbers::{self, FLOATS, chance, pick, spread};
+use super::numbers::{self, chance, pick, spread};
 use super::trial::{Outcome, attempt, attempt_mending, reshape, retype, tensor_param, value_count};
+use super::{Sweep, attrs};
 use crate::DType::{Bf16, F16, F32, I8, I32, I64};
-use crate::op::{Arity, AttrDomain, AttrKind, AttrParam, AttrValue, Setup, TensorParam};
+use crate::op::{Arity, AttrKind, AttrValue, Setup, TensorParam};
 use crate::{Call, DType, Format, MAX_RANK, OperandDesc, Platform, TensorDesc};
 
 /// How often the culprit of a refusal without a remedy is drawn anew. Rules that a tiling checks in
@@ -91,7 +89,7 @@ impl Draw {
         let signature = call.operator.signature();
         for param in signature.attrs {
             if param.default().is_none() || chance(&mut self.0, 60) {
-                let value = self.attr(&call.setup.platform, param);
+                let value = attrs::allowed(&mut self.0, &call.setup.platform, param);
                 call.setup.attrs.push((param.name.to_owned(), value));
             }
         }
@@ -112,7 +110,7 @@ impl Draw {
         if let Some(param) = signature.attrs.iter().find(|param| param.name == name) {
             call.setup.attrs.retain(|(given, _)| given != name);
             if param.default().is_none() || self.0.bool() {
-                let value = self.attr(&call.setup.platform, param);
+                let value = attrs::allowed(&mut self.0, &call.setup.platform, param);
                 call.setup.attrs.push((name.to_owned(), value));
             }
             return Some(());
@@ -128,7 +126,7 @@ impl Draw {
         let signature = call.operator.signature();
         if let Some(param) = pick(&mut self.0, signature.attrs).filter(|_| chance(&mut self.0, 30))
         {
-            let value = self.of_kind(&call.setup.platform, param.kind);
+            let value = attrs::of_kind(&mut self.0, &call.setup.platform, param.kind);
             call.setup = call.setup.clone().attr(param.name, value);
             return Some(());
         }
@@ -287,68 +285,6 @@ impl Draw {
         }
         let with = |values: Vec<i64>| tensor.clone().with_ints(values).ok()?.value;
         with(values).or_else(|| with((0..count).map(|_| rng.i64(0..=1)).collect()))
-    }
-
-    fn attr(&mut self, platform: &Platform, param: &AttrParam) -> AttrValue {
-        let examples = (param.examples)();
-        if let Some(example) = pick(&mut self.0, &examples).filter(|_| chance(&mut self.0, 80)) {
-            return example.clone();
-        }
-        let any = self.of_kind(platform, param.kind);
-        match param.domain() {
-            AttrDomain::Any => any,
-            AttrDomain::OneOf(all) => pick(&mut self.0, &all).cloned().unwrap_or(any),
-            AttrDomain::Range(low, high) => self.within(any, &low, &high),
-        }
-    }
-
-    /// `any` if it is in range, and else a value at or near one end.
-    fn within(
-        &mut self,
-        any: AttrValue,
-        low: &Bound<AttrValue>,
-        high: &Bound<AttrValue>,
-    ) -> AttrValue {
-        use AttrValue::{Float, Int};
-        let rng = &mut self.0;
-        let end = |bound: &Bound<AttrValue>, inward: i64| match *bound {
-            Bound::Included(ref end) => Some(end.clone()),
-            Bound::Excluded(Int(end)) => Some(Int(end.saturating_add(inward))),
-            Bound::Excluded(Float(end)) if inward > 0 => Some(Float(end.next_up())),
-            Bound::Excluded(Float(end)) => Some(Float(end.next_down())),
-            _ => None,
-        };
-        let (low, high) = (end(low, 1), end(high, -1));
-        let ends = Vec::from_iter([&low, &high].into_iter().flatten());
-        let inside = AttrDomain::Range(
-            low.clone().map_or(Bound::Unbounded, Bound::Included),
-            high.clone().map_or(Bound::Unbounded, Bound::Included),
-        );
-        match (&low, &high) {
-            _ if chance(rng, 20) => pick(rng, &ends).map_or(any, |&end| end.clone()),
-            _ if inside.contains(&any) => any,
-            (&Some(Int(low)), &Some(Int(high))) if low <= high => Int(rng.i64(low..=high)),
-            (&Some(Float(low)), &Some(Float(high))) => Float(low + (high - low) * rng.f32()),
-            _ => pick(rng, &ends).map_or(any, |&end| end.clone()),
-        }
-    }
-
-    fn of_kind(&mut self, platform: &Platform, kind: AttrKind) -> AttrValue {
-        let rng = &mut self.0;
-        let value = match kind {
-            AttrKind::Int => Some(numbers::integer(rng, platform).into()),
-            AttrKind::Float if rng.bool() => pick(rng, &FLOATS).map(|&float| float.into()),
-            AttrKind::Float => Some(rng.f32().into()),
-            AttrKind::Bool => Some(rng.bool().into()),
-            AttrKind::Str => pick(rng, &["", "none", "NCHW"]).map(|&text| text.into()),
-            AttrKind::Enum(layout) => pick(rng, layout.variants).map(|variant| variant.name.into()),
-            AttrKind::DType => pick(rng, DType::ALL).map(|&dtype| dtype.into()),
-            AttrKind::List(item) => {
-                let length = if chance(rng, 90) { rng.u32(0..=4) } else { rng.u32(5..=9) };
-                Some(AttrValue::List((0..length).map(|_| self.of_kind(platform, *item)).collect()))
-            }
-        };
-        value.unwrap_or_else(|| "".into())
     }
 }
 

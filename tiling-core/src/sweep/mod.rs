@@ -16,10 +16,12 @@
 //! # }
 //! ```
 
+mod attrs;
 mod draw;
 mod numbers;
 mod shrink;
 mod summary;
+mod tally;
 mod trial;
 
 use std::num::NonZero;
@@ -30,9 +32,9 @@ pub use summary::{Cause, Failure, Reach, Summary};
 
 use crate::op::{Operator, Registry};
 use crate::unwind::quietly;
-use crate::{Error, Platform, Result};
+use crate::{Platform, Result};
 use draw::Source;
-use summary::Tally;
+use tally::Tally;
 
 /// A thread takes this many calls at a time.
 const BATCH: u64 = 256;
@@ -94,8 +96,8 @@ impl Sweep {
         Self { threads, ..self }
     }
 
-    /// Keeps to this SoC, and to the others that are named so. Some calls still have other core
-    /// counts or another UB size.
+    /// Sweeps this SoC in place of the built-in ones; each use adds one. Some calls still override
+    /// its core counts or UB size.
     pub fn soc(mut self, platform: Platform) -> Self {
         self.socs.push(platform);
         self
@@ -139,16 +141,5 @@ impl Sweep {
             })
         });
         quietly(|| tally.summarize(self, socs))
-    }
-}
-
-impl Summary {
-    /// Whether the sweep [passed](Self::passed), in the form that a test returns.
-    ///
-    /// # Errors
-    ///
-    /// The whole summary, as an [`ErrorKind::Bug`](crate::ErrorKind::Bug).
-    pub fn check(&self) -> Result<()> {
-        if self.passed() { Ok(()) } else { Err(Error::bug(self)) }
     }
 }

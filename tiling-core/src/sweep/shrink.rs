@@ -1,7 +1,7 @@
 //! Makes a failing call as simple as it can be while it still fails in the same way.
 
 use super::numbers::simpler;
-use super::summary::Group;
+use super::tally::Group;
 use super::trial::{Outcome, attempt_mending, reshape, retype, whole_values};
 use crate::op::AttrValue;
 use crate::{Call, DType, Format, Platform, TensorDesc};

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::shape::{AnyShape, Expected, unusual};
+use super::dims::{AnyShape, Expected, unusual};
 use super::{MAX_RANK, TensorRef};
-use crate::op::bind::Element;
+use crate::op::input::Element;
 use crate::{Count, DType, DTypeSet, Error, Format, Result};
 
 /// An input or output of a tiling.
@@ -18,6 +18,7 @@ pub struct Tensor<'a> {
     /// Copied from `desc`, so that what a check found out about it survives any store.
     shape: &'a [i64],
     pub(super) elements: i64,
+    name: &'static str,
 }
 
 /// With a count of this many bits, the bytes of any dtype fit `i64`.
@@ -26,33 +27,41 @@ const SURELY_FITTING_BITS: u32 = 59;
 impl<'a> Tensor<'a> {
     #[inline]
     pub(crate) fn new(desc: &'a TensorRef<'a>, name: &'static str) -> Result<Self> {
-        Self::usual(desc, AnyShape).map_or_else(
-            || Ok(Self { desc, shape: desc.shape, elements: count_carefully(desc, name)? }),
-            Ok,
-        )
+        let plain = desc.origin_shape.is_none_or(|shape| plain_count(shape, AnyShape).is_some());
+        let elements = match plain_count(desc.shape, AnyShape) {
+            Some(elements) if plain => elements,
+            _ => count_carefully(desc, name)?,
+        };
+        Ok(Self { desc, shape: desc.shape, elements, name })
     }
 
-    /// The tensor, if it has the `expected` shape and is plainly valid: not empty, not huge, and
-    /// without an origin shape. Checking both at once is far cheaper where the shape is known.
+    /// The tensor, if it has the `expected` shape, is plainly valid, and has no origin shape.
+    /// Checking it all at once is far cheaper where the shape is known.
     #[inline(always)]
-    pub(crate) fn usual(desc: &'a TensorRef<'a>, expected: impl Expected) -> Option<Self> {
+    pub(crate) fn usual(
+        desc: &'a TensorRef<'a>,
+        name: &'static str,
+        expected: impl Expected,
+    ) -> Option<Self> {
         if desc.origin_shape.is_some() {
             return unusual();
         }
-        let elements = expected.elements_of(desc.shape)?;
-        if elements >> SURELY_FITTING_BITS != 0 || desc.shape.len() > MAX_RANK {
-            return unusual();
-        }
-        Some(Self { desc, shape: desc.shape, elements })
+        Some(Self { desc, shape: desc.shape, elements: plain_count(desc.shape, expected)?, name })
     }
 
     /// For a tensor that [`Self::new`] has accepted before.
-    pub(crate) fn again(desc: &'a TensorRef<'a>) -> Self {
-        Self { desc, shape: desc.shape, elements: desc.shape.iter().product() }
+    fn again(desc: &'a TensorRef<'a>, name: &'static str) -> Self {
+        Self { desc, shape: desc.shape, elements: desc.shape.iter().product(), name }
     }
 
     pub(crate) fn desc(self) -> TensorRef<'a> {
         *self.desc
+    }
+
+    /// The name of its input or output, for [`Error::refused`].
+    #[inline]
+    pub fn name(self) -> &'static str {
+        self.name
     }
 
     /// The element type.
@@ -123,6 +132,16 @@ impl<'a> Tensor<'a> {
         let bits = self.dtype().bits();
         self.elements / 8 * bits + (self.elements % 8 * bits).ceil_div(8)
     }
+}
+
+/// The elements of a shape that is as `expected` and plainly valid: not empty, and not huge.
+#[inline(always)]
+fn plain_count(shape: &[i64], expected: impl Expected) -> Option<i64> {
+    let elements = expected.elements_of(shape)?;
+    if elements >> SURELY_FITTING_BITS != 0 || shape.len() > MAX_RANK {
+        return unusual();
+    }
+    Some(elements)
 }
 
 #[cold]
@@ -196,17 +215,19 @@ impl<'a, T: Element<'a>> TensorList<'a, T> {
 
     /// One tensor.
     pub fn get(self, index: usize) -> Option<T> {
-        self.descs.get(index).map(|desc| T::wrap(Tensor::again(desc), self.name))
+        self.descs.get(index).map(|desc| T::wrap(Tensor::again(desc, self.name)))
     }
 
     /// The tensors, in order.
     pub fn iter(self) -> impl ExactSizeIterator<Item = T> + Clone {
-        self.descs.iter().map(move |desc| T::wrap(Tensor::again(desc), self.name))
+        self.descs.iter().map(move |desc| T::wrap(Tensor::again(desc, self.name)))
     }
 }
 
 impl<T> fmt::Debug for TensorList<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.descs.iter().map(Tensor::again)).finish()
+        f.debug_list()
+            .entries(self.descs.iter().map(|desc| Tensor::again(desc, self.name)))
+            .finish()
     }
 }

@@ -14,7 +14,6 @@ use crate::{DType, Error, Result};
 #[derive(Clone, Copy, Debug)]
 pub struct HostTensor<'a> {
     pub(crate) tensor: Tensor<'a>,
-    pub(crate) name: &'static str,
 }
 
 impl<'a> HostTensor<'a> {
@@ -84,7 +83,7 @@ impl<'a> HostTensor<'a> {
     }
 
     fn fault(self, message: std::fmt::Arguments<'_>) -> Error {
-        Error::refused(&[self.name], message)
+        Error::refused(&[self.name()], message)
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::{Access, CoreUse, FindingKind, Named, Region, Report, Stage, Touch};
 use crate::lookup::unknown;
 use crate::split::Buffer;
-use crate::{DType, Error, Platform, Result, ensure};
+use crate::{Call, DType, Error, Platform, Result, ensure};
 
 /// The most regions of one plan. It ends the loops that hostile counts would cause.
 pub(super) const MAX_REGIONS: usize = 1 << 20;
@@ -17,7 +17,7 @@ pub(super) const MAX_REGIONS: usize = 1 << 20;
 /// [`checked!`](crate::checked), and [`ensure!`](crate::ensure) for what the kernel assumes: an
 /// error is a finding.
 pub struct Core<'a> {
-    platform: &'a Platform,
+    call: &'a Call,
     tensors: &'a [Named<'a>],
     count: i64,
     regions: usize,
@@ -27,12 +27,12 @@ pub struct Core<'a> {
 
 impl<'a> Core<'a> {
     pub(super) fn new(
-        platform: &'a Platform,
+        call: &'a Call,
         tensors: &'a [Named<'a>],
         count: i64,
         report: &'a mut Report,
     ) -> Self {
-        Self { platform, tensors, count, regions: 0, current: CoreUse::default(), report }
+        Self { call, tensors, count, regions: 0, current: CoreUse::default(), report }
     }
 
     pub(crate) fn for_each(&mut self, describe: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
@@ -55,11 +55,19 @@ impl<'a> Core<'a> {
 
     /// The SoC that the kernel is compiled for.
     pub fn platform(&self) -> &'a Platform {
-        self.platform
+        &self.call.setup.platform
     }
 
-    /// The dtype that the kernel is compiled for; `None` if the call has no such tensor.
+    /// The dtype that the kernel is compiled for; `None` if the call leaves the tensor out.
+    ///
+    /// # Panics
+    ///
+    /// If the operator declares no such tensor. That is a finding too.
+    #[track_caller]
     pub fn dtype(&self, tensor: &str) -> Option<DType> {
+        let signature = self.call.operator.signature();
+        let names = || signature.inputs.iter().chain(signature.outputs).map(|param| param.name);
+        assert!(names().any(|name| name == tensor), "{}", unknown("tensor", tensor, names()));
         self.find(tensor, 0).ok().map(|named| named.desc.dtype)
     }
 

@@ -89,7 +89,7 @@ pub(crate) fn verify_with(
     };
 
     let tensors = named_tensors(call, &outputs);
-    let mut core = Core::new(platform, &tensors, cores, &mut report);
+    let mut core = Core::new(call, &tensors, cores, &mut report);
     let described = quietly(|| contain(|| kernel(&mut core, data, launch.tiling_key)));
     let stopped_at = core.index();
     if let Err(error) = described {

@@ -46,6 +46,10 @@ impl Region {
 
     /// The same elements as rectangles of a matrix with rows of `row_length`, for a region of a
     /// [`Report`](super::Report). A rectangle of another matrix takes up to three for each row.
+    ///
+    /// # Panics
+    ///
+    /// As [`fold`](Self::fold).
     pub fn as_rects(&self, row_length: i64) -> impl Iterator<Item = Self> {
         let same = self.row_length == Some(row_length);
         let runs = (!same).then(|| self.runs()).into_iter().flatten();

@@ -147,7 +147,7 @@ impl Declaration {
     }
 
     fn check(&self, param: &Param, rules: &TensorRules, shape_is_checked: bool) -> TokenStream {
-        let (core, name, Param { ident, ty, .. }) = (&self.core, param.name(), param);
+        let (core, Param { ident, ty, .. }) = (&self.core, param);
         let mut checks = Vec::new();
         if let Some(rule) = &rules.dtype {
             let culprits = self.culprits(param, rule);
@@ -155,14 +155,14 @@ impl Declaration {
         }
         if rules.rank.is_some() {
             let ranks = rules.ranks(core);
-            checks.push(quote!(check_rank(__tensor, #ranks, #name)));
+            checks.push(quote!(check_rank(__tensor, #ranks)));
         }
         if rules.format.is_some() {
             let formats = rules.formats(core);
-            checks.push(quote!(check_format(__tensor, #formats, #name)));
+            checks.push(quote!(check_format(__tensor, #formats)));
         }
         if rules.nonempty {
-            checks.push(quote!(check_nonempty(__tensor, #name)));
+            checks.push(quote!(check_nonempty(__tensor)));
         }
         if let Some(rule) = rules.shape.as_ref().filter(|_| !shape_is_checked) {
             let culprits = self.culprits(param, rule);

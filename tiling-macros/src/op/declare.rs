@@ -7,13 +7,7 @@ use syn::spanned::Spanned;
 
 use super::Declaration;
 use super::param::{AttrRules, Param, Role, TensorRules, mentioned};
-
-pub(super) fn optional(value: Option<TokenStream>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
-    }
-}
+use crate::tokens::optional;
 
 /// A list attr is a slice, but is written as an array.
 fn attr_value(value: &Expr) -> TokenStream {
@@ -47,7 +41,7 @@ impl Declaration {
         let source = |expr: Option<&Expr>| {
             // Tokens print with a space after a minus sign, as in `dim(- 1)`.
             let text = expr.map(|expr| quote!(#expr).to_string().replace("(- ", "(-"));
-            optional(text.map(|text| quote!(#text)))
+            optional(text)
         };
         let is_fixed = |dtype: &&Expr| mentioned(dtype, &self.params).is_empty();
         let dtypes = rules.dtype.as_ref().filter(is_fixed).map(|dtypes| {

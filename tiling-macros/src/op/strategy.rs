@@ -6,11 +6,11 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprArray, FnArg, GenericParam, Item, ItemFn, Pat, ReturnType, Type};
 
-use super::declare::optional;
 use super::param::{Param, elide_lifetimes, refuse_namesakes};
 use super::{Declaration, operator_and_options};
 use crate::errors::Errors;
 use crate::options;
+use crate::tokens::optional;
 
 pub(crate) fn expand(
     options: TokenStream,
@@ -74,7 +74,7 @@ pub(crate) fn expand(
             Expr::Path(path) if path.path.get_ident().is_some() => quote!(#core::Family::#path),
             other => quote!(#other),
         });
-    let when = optional(when.map(Expr::into_token_stream));
+    let when = optional(when);
     let priority = priority.map_or(quote!(0), Expr::into_token_stream);
     let core_type = core_type.map_or(quote!(Vector), Ident::into_token_stream);
     let keys = keys.map_or(quote!(_), Pat::into_token_stream);

@@ -26,7 +26,12 @@ pub(super) fn fill(data: &mut DynamicBlockQuantTilingData) {
 
 /// Fills `slots` with the rows from `first_row` on, each in the parts of `cut`.
 #[inline(always)]
-fn fill_alike(data: &mut DynamicBlockQuantTilingData, slots: Range<usize>, first_row: i64, cut: Even) {
+fn fill_alike(
+    data: &mut DynamicBlockQuantTilingData,
+    slots: Range<usize>,
+    first_row: i64,
+    cut: Even,
+) {
     let (share, end) = (cut.parts() as usize, slots.end.min(SLOTS));
     let mut set = |slot: usize, row, blocks: Range<i64>| {
         data.tail_row_list[slot] = row;
@@ -34,7 +39,9 @@ fn fill_alike(data: &mut DynamicBlockQuantTilingData, slots: Range<usize>, first
         data.tail_col_block_end_list[slot] = blocks.end;
     };
     let (middle, mut start) = (slots.start + cut.long_parts as usize, 0);
-    for (parts, length) in [(slots.start..middle, cut.long), (middle..slots.start + share, cut.short)] {
+    for (parts, length) in
+        [(slots.start..middle, cut.long), (middle..slots.start + share, cut.short)]
+    {
         if share == slots.len() {
             // One row, in a loop that vectorises.
             for slot in parts.start..parts.end.min(SLOTS) {

@@ -66,6 +66,10 @@ pub(super) fn describe(
                 [],
                 "a pass has {scales} rows, but there is room for {ROW_SCALES} scales"
             );
+            // Each row's scale has a slot of 8 floats, where the kernel stores a register of 64.
+            if regbase && scales > (room - 56) / 8 {
+                core.warn(format_args!("a pass has {scales} rows, so the kernel stores past the {room} floats of their scales"));
+            }
             core.tile(at_once, length);
         }
         Template::DynamicLongRows => {

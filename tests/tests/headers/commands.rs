@@ -42,7 +42,7 @@ fn a_refused_struct_leaves_the_others_and_status_1() {
             stderr.starts_with("error: cannot read `Bad`: a.h:2: `N` is not declared"),
             "{stderr}"
         );
-        assert!(run(&files, &format!("{command} -DN=2")).success().contains("Bad"));
+        assert!(run(&files, &format!("{command} -DN=2")).ok().contains("Bad"));
         assert_eq!(run(&files, &format!("{command} --struct Bad")).status, 2);
     }
 }
@@ -71,7 +71,7 @@ fn import_decodes_gbk_and_follows_includes() {
         ("a.h", &b"#include <b.h>\nstruct A { B b; // \xD0\xD0\xCA\xFD\n};"[..]),
         ("inc/b.h", b"struct B { int n; }; struct Unused { int n; };"),
     ];
-    let rust = run(&files, "import a.h -I inc").success();
+    let rust = run(&files, "import a.h -I inc").ok();
     assert!(
         rust.contains("/// 行数\n") && rust.contains("pub struct B") && !rust.contains("Unused"),
         "{rust}"
@@ -129,12 +129,11 @@ only in host: 1 struct
 fn a_registered_operator_or_struct_stands_for_a_header() {
     let files = [("scale.h", &include_bytes!("scale.h")[..]), ("copy.h", include_bytes!("copy.h"))];
     for name in ["ScaleRows", "scale_rows", "Scale"] {
-        let json = |source| run(&files, &format!("layout {source} --json")).success();
+        let json = |source| run(&files, &format!("layout {source} --json")).ok();
         assert_eq!(json(name), json("scale.h"));
-        assert_eq!(run(&files, &format!("diff scale.h {name}")).success(), "1 agree, 0 differ\n");
+        assert_eq!(run(&files, &format!("diff scale.h {name}")).ok(), "1 agree, 0 differ\n");
         let Run { status, stdout, .. } = run(&files, &format!("diff {name} copy.h"));
         assert!(status == 1 && stdout.contains("shape: offset 8 vs 4 (line 4)"), "{stdout}");
     }
-    let Run { status, stderr, .. } = run(&files, "layout ScaleRow");
-    assert!(status == 2 && stderr.contains("did you mean `ScaleRows`"), "{stderr}");
+    run(&files, "layout ScaleRow").fails(2, "did you mean `ScaleRows`");
 }

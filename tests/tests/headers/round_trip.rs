@@ -15,7 +15,7 @@ fn round_trip(project: &Project, headers: &[String]) -> Vec<Vec<PathBuf>> {
     for (index, header) in headers.iter().enumerate() {
         let input = format!("in/{index}.h");
         project.write(&input, header);
-        let rust = tiling(&project.0, &["import", &input]).success();
+        let rust = tiling(&project.0, &["import", &input]).ok();
         let names =
             rust.lines().filter_map(|line| line.strip_prefix("pub struct ")?.strip_suffix(" {"));
         let paths = names.map(|name| {
@@ -90,7 +90,7 @@ fn assert_layouts_survive(project: &Project, lines: &[&str]) {
         let name = layouts[index]["name"].as_str().unwrap();
         for header in [&format!("in/{index}.h"), generated.last().unwrap().to_str().unwrap()] {
             let json =
-                tiling(&project.0, &["layout", header, "--json", "--struct", name]).success();
+                tiling(&project.0, &["layout", header, "--json", "--struct", name]).ok();
             assert_eq!(json.trim_end(), lines[index], "{header}");
         }
     }
@@ -125,7 +125,7 @@ fn awkward_structs_compile_and_survive() {
     let generated = round_trip(&project, &[include_str!("awkward.h").into(), twins.into()]);
     assert_eq!(generated.iter().map(Vec::len).collect::<Vec<_>>(), [17, 2]);
     for header in &generated[0] {
-        tiling(&project.0, &["diff", "in/0.h", header.to_str().unwrap()]).success();
+        tiling(&project.0, &["diff", "in/0.h", header.to_str().unwrap()]).ok();
     }
     // The fence in a comment has not become a doctest.
     assert!(!project.succeed("test").contains("running 1 test"));

@@ -1,4 +1,7 @@
 //! The `tiling` command, as a library: one line gives an operator crate its own.
+//!
+//! The default feature `stock-operators` builds the stock binary. A crate that uses [`main!`] can
+//! turn it off, and then does not build `tiling-ops`.
 
 mod arguments;
 mod call;
@@ -27,7 +30,8 @@ use crate::output::Stdout;
 /// Defines `fn main` as the `tiling` command for the operators of these crates.
 ///
 /// ```no_run
-/// tiling_cli::main!(tiling_ops);
+/// # mod my_ops {}
+/// tiling_cli::main!(my_ops);
 /// ```
 #[macro_export]
 macro_rules! main {

@@ -56,7 +56,7 @@ fn a_written_file_keeps_its_permissions_and_links() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
     let mode = |name| fs::metadata(path(name)).unwrap().permissions().mode() & 0o777;
-    let write = |rest: &str| run(command(&format!("{PLAN} {rest}")).current_dir(&folder), "");
+    let write = |rest: &str| in_folder(&folder, &format!("{PLAN} {rest}"));
     fs::write(path("old"), "old").unwrap();
     write("-o new").ok();
     assert_eq!(mode("new"), mode("old"));

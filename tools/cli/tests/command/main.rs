@@ -1,20 +1,25 @@
 //! The stock binary, as a user runs it.
 
 mod batch;
+#[cfg(unix)]
+mod cann;
 mod decode;
 mod frame;
+mod header;
 mod pictures;
 mod plan;
+mod run;
 mod runtime;
 mod sweep;
 mod ttk;
 mod verify;
 
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
+
+use run::{Run, run};
 
 /// A case that plans.
 const ONES: &str = r#"{"id":"a","op":"OnesLike","platform":"Ascend910B3","inputs":[{"shape":[1,4096],"dtype":"float16"}]}"#;
@@ -22,50 +27,15 @@ const ONES: &str = r#"{"id":"a","op":"OnesLike","platform":"Ascend910B3","inputs
 const ONES_DATA: &str =
     "02000000000800000100000000080000000800000000000000080000010000000008000000080000";
 
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
+/// `arguments` are separated by spaces.
+fn command(arguments: &str) -> Command {
+    run::command(env!("CARGO_BIN_EXE_tiling"), arguments.split_whitespace())
 }
 
 impl Run {
-    /// The output of a run that must succeed.
-    #[track_caller]
-    fn ok(self) -> String {
-        assert_eq!(self.status, 0, "{}{}", self.stdout, self.stderr);
-        self.stdout
-    }
-
-    #[track_caller]
-    fn fails(&self, status: i32, message: &str) {
-        assert!(self.stderr.contains(message), "no `{message}` in: {}", self.stderr);
-        assert_eq!(self.status, status, "{}", self.stderr);
-    }
-
     fn replies(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
-}
-
-/// `arguments` are separated by spaces.
-fn command(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tiling"));
-    command.args(arguments.split_whitespace()).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
-    let (mut child, input) = (command.spawn().unwrap(), input.as_ref());
-    let mut stdin = child.stdin.take().unwrap();
-    let output = std::thread::scope(|scope| {
-        // The command may stop reading at a fault.
-        scope.spawn(move || stdin.write_all(input).ok());
-        child.wait_with_output().unwrap()
-    });
-    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    let status = output.status.code().expect("no signal ends it");
-    Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
 }
 
 fn tiling(arguments: &str) -> Run {
@@ -76,11 +46,15 @@ fn piped(arguments: &str, input: impl AsRef<[u8]>) -> Run {
     run(&mut command(arguments), input)
 }
 
+fn in_folder(folder: impl AsRef<Path>, arguments: &str) -> Run {
+    run(command(arguments).current_dir(folder), "")
+}
+
 /// Runs in a folder that has this file.
 fn with_file(name: &str, contents: impl AsRef<[u8]>, arguments: &str) -> Run {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), contents).unwrap();
-    run(command(arguments).current_dir(&folder), "")
+    in_folder(&folder, arguments)
 }
 
 /// `text` as editors and spreadsheets save it.

@@ -1,27 +1,16 @@
-//! `tiling header`.
-
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use tempfile::TempDir;
 use tiling_core::op::Registry;
 use tiling_core::{Call, DType, cpp};
 use tiling_ops as _;
 
-/// The status, standard output and standard error.
-fn header(dir: &Path, arguments: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tiling"));
-    command.current_dir(dir).env("NO_COLOR", "1").arg("header").args(arguments.split(' '));
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
+use crate::*;
 
 #[test]
 fn prints_each_form_as_the_library_does() {
     let prints = |arguments: &str, expected: tiling_core::Result<String>| {
-        assert_eq!(header(Path::new("."), arguments), (0, expected.unwrap(), String::new()));
+        assert_eq!(tiling(&format!("header {arguments}")).ok(), expected.unwrap());
     };
     for operator in Registry::linked().unwrap().operators() {
         let (name, layout) = (operator.name(), operator.structs()[0]);
@@ -37,31 +26,26 @@ fn prints_each_form_as_the_library_does() {
 #[test]
 fn a_header_is_fresh_however_it_was_saved() {
     let dir = TempDir::new().unwrap();
-    let (dir, quiet) = (dir.path(), (0, String::new(), String::new()));
-    assert_eq!(header(dir, "GeluQuant -o a.h"), quiet);
-    let text = fs::read_to_string(dir.join("a.h")).unwrap();
-    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [text.as_bytes(), text.trim_end().as_bytes(), windows.as_bytes(), &utf16] {
-        fs::write(dir.join("a.h"), saved).unwrap();
-        assert_eq!(header(dir, "GeluQuant --check a.h"), quiet);
+    assert_eq!(in_folder(&dir, "header GeluQuant -o a.h").ok(), "");
+    let text = fs::read_to_string(dir.path().join("a.h")).unwrap();
+    for saved in encodings(&text).into_iter().chain([text.trim_end().into()]) {
+        assert_eq!(with_file("a.h", saved, "header GeluQuant --check a.h").ok(), "");
     }
 }
 
 #[test]
 fn a_stale_header_gets_a_diff_and_is_left_alone() {
     let dir = TempDir::new().unwrap();
-    let stale = header(dir.path(), "GeluQuant")
-        .1
+    let stale = tiling("header GeluQuant").ok()
         .replace("int64_t normalCoreProcessNum", "int normalCoreProcessNum");
     fs::write(dir.path().join("a.h"), &stale).unwrap();
-    let (status, diff, error) = header(dir.path(), "GeluQuant --check a.h");
-    assert_eq!(status, 1);
+    let run = in_folder(&dir, "header GeluQuant --check a.h");
+    run.fails(1, "a.h is stale");
+    let diff = run.stdout;
     assert!(
         diff.contains("\n-    int normalCoreProcessNum;\n+    int64_t normalCoreProcessNum;\n"),
         "{diff}"
     );
-    assert!(error.contains("a.h is stale"), "{error}");
     assert_eq!(fs::read_to_string(dir.path().join("a.h")).unwrap(), stale);
 }
 
@@ -75,8 +59,8 @@ fn wrong_usage_names_the_culprit() {
         ("OnesLike --constexpr plan x=half:4", "--soc"),
         ("OnesLike --constexpr 1st --soc 910b3 x=half:4", "must be a C identifier"),
     ] {
-        let (status, printed, error) = header(Path::new("."), arguments);
-        assert_eq!((status, printed.as_str()), (2, ""), "{arguments}: {error}");
-        assert!(error.contains(culprit), "{arguments}: {error}");
+        let run = tiling(&format!("header {arguments}"));
+        run.fails(2, culprit);
+        assert_eq!(run.stdout, "");
     }
 }

@@ -136,4 +136,7 @@ fn a_registered_operator_or_struct_stands_for_a_header() {
         assert!(status == 1 && stdout.contains("shape: offset 8 vs 4 (line 4)"), "{stdout}");
     }
     run(&files, "layout ScaleRow").fails(2, "did you mean `ScaleRows`");
+    for name in ["ScaleRows", "Scale"] {
+        run(&files, &format!("layout {name} --struct S")).fails(2, "no struct `S`; it has Scale");
+    }
 }

@@ -89,8 +89,7 @@ fn assert_layouts_survive(project: &Project, lines: &[&str]) {
     for (index, generated) in round_trip(project, &headers).iter().enumerate() {
         let name = layouts[index]["name"].as_str().unwrap();
         for header in [&format!("in/{index}.h"), generated.last().unwrap().to_str().unwrap()] {
-            let json =
-                tiling(&project.0, &["layout", header, "--json", "--struct", name]).ok();
+            let json = tiling(&project.0, &["layout", header, "--json", "--struct", name]).ok();
             assert_eq!(json.trim_end(), lines[index], "{header}");
         }
     }

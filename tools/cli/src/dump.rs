@@ -5,6 +5,8 @@ const LOG_MARKS: [&str; 2] = ["TilingData:", " bytes: 0x"];
 
 /// The bytes of one plan, with what their log line says of it.
 pub(crate) struct Dump {
+    /// The number of its line, in a log.
+    pub(crate) line: Option<usize>,
     pub(crate) tiling_key: Option<u64>,
     pub(crate) block_dim: Option<u64>,
     pub(crate) bytes: Vec<u8>,
@@ -12,16 +14,18 @@ pub(crate) struct Dump {
 
 impl Dump {
     pub(crate) fn of(bytes: Vec<u8>) -> Self {
-        Self { tiling_key: None, block_dim: None, bytes }
+        Self { line: None, tiling_key: None, block_dim: None, bytes }
     }
 
     /// Each dump of a log, or else the whole text as hex.
     pub(crate) fn find_all(text: &str) -> Result<Vec<Self>, String> {
-        let logged: Vec<Self> = text.lines().filter_map(Self::from_log_line).collect();
+        let logged: Vec<Self> = text.lines().zip(1..).filter_map(Self::from_log_line).collect();
         Ok(if logged.is_empty() { vec![Self::of(unhex(text)?)] } else { logged })
     }
 
-    fn from_log_line(line: &str) -> Option<Self> {
+    fn from_log_line((line, line_number): (&str, usize)) -> Option<Self> {
+        // Loggers and grep add colour, and a web page has spaces of other kinds.
+        let line = anstream::adapter::strip_str(line).to_string().replace(char::is_whitespace, " ");
         let mark = LOG_MARKS.iter().find_map(|mark| line.rfind(mark))?;
         let (head, tail) = (&line[..mark], line[mark..].split_once(':')?.1);
         let head = head.to_ascii_lowercase().replace('_', " ").replace(" is ", " ");
@@ -35,7 +39,8 @@ impl Dump {
             u8::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 2)
         };
         let bytes = tail.split_whitespace().map_while(byte).collect();
-        Some(Self { tiling_key: number("tiling key"), block_dim: number("block dim"), bytes })
+        let (tiling_key, block_dim) = (number("tiling key"), number("block dim"));
+        Some(Self { line: Some(line_number), tiling_key, block_dim, bytes })
     }
 }
 

@@ -1,11 +1,12 @@
 //! How a subcommand ends, and the exit status of each way.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::output::{Paint, Style};
+use crate::input;
+use crate::output::{self, Style};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -52,9 +53,15 @@ impl Error {
     }
 
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
-        match path == Path::new("-") {
-            true => Self::invalid(format_args!("standard input: {cause}")),
-            false => Self::invalid(format_args!("{}: {cause}", path.display())),
+        Self::invalid(format_args!("{}: {cause}", input::name(path)))
+    }
+
+    /// The same error, with `prefix` before its message.
+    pub(crate) fn prefixed(self, prefix: impl Display) -> Self {
+        match self {
+            Self::Refused(message) => Self::Refused(format!("{prefix}{message}")),
+            Self::Invalid(message) => Self::Invalid(format!("{prefix}{message}")),
+            Self::ClosedPipe => self,
         }
     }
 
@@ -64,9 +71,7 @@ impl Error {
             Self::Invalid(message) => (2, message),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
-        let label = Paint::of(&io::stderr()).apply(Style::Bad, "error:");
-        // There is nowhere left to report a failure of this write.
-        let _ = writeln!(io::stderr(), "{label} {message}");
+        output::tell(Style::Bad, "error:", message);
         ExitCode::from(status)
     }
 }

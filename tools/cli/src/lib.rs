@@ -3,16 +3,17 @@
 //! The default feature `stock-operators` builds the stock binary. A crate that uses [`main!`] can
 //! turn it off, and then does not build `tiling-ops`.
 
-mod arguments;
 mod call;
 mod cases;
 mod commands;
 mod dump;
 mod error;
+mod finding;
 mod headers;
 mod input;
 mod literal;
-mod nodes;
+mod lookup;
+mod number;
 mod output;
 mod picture;
 mod platform;

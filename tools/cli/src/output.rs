@@ -57,7 +57,7 @@ pub(crate) struct Paint {
 }
 
 impl Paint {
-    pub(crate) fn of(stream: &impl IsTerminal) -> Self {
+    fn of(stream: &impl IsTerminal) -> Self {
         let variable = |name| std::env::var_os(name).unwrap_or_default();
         let capable = stream.is_terminal() && variable("TERM") != "dumb";
         let forced = !matches!(variable("CLICOLOR_FORCE").to_str(), Some("" | "0"));
@@ -74,6 +74,17 @@ impl Paint {
         };
         if self.enabled { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_string() }
     }
+}
+
+/// Prints a line to standard error.
+pub(crate) fn tell(style: Style, label: &str, message: impl Display) {
+    let label = Paint::of(&io::stderr()).apply(style, label);
+    // There is nowhere left to report a failure of this write.
+    let _ = writeln!(io::stderr(), "{label} {message}");
+}
+
+pub(crate) fn warn(message: impl Display) {
+    tell(Style::Warning, "warning:", message);
 }
 
 /// Writes a file so that it has either its old contents or all of the new. `-` is standard output.

@@ -6,6 +6,7 @@ use tiling_core::Platform;
 
 use crate::error::{Error, Result};
 use crate::input;
+use crate::number::whole;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("platform"))]
@@ -17,13 +18,16 @@ pub(crate) struct PlatformArgs {
     #[arg(long, value_name = "FILE", group = "platform")]
     ini: Option<PathBuf>,
     /// Override its vector cores
-    #[arg(long, value_name = "N", requires = "platform", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", requires = "platform")]
+    #[arg(value_parser = whole::<i64>, allow_negative_numbers = true)]
     aiv_cores: Option<i64>,
     /// Override its cube cores
-    #[arg(long, value_name = "N", requires = "platform", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", requires = "platform")]
+    #[arg(value_parser = whole::<i64>, allow_negative_numbers = true)]
     aic_cores: Option<i64>,
     /// Override its UB
-    #[arg(long, value_name = "BYTES", requires = "platform", allow_negative_numbers = true)]
+    #[arg(long, value_name = "BYTES", requires = "platform")]
+    #[arg(value_parser = whole::<i64>, allow_negative_numbers = true)]
     ub_size: Option<i64>,
 }
 
@@ -40,6 +44,7 @@ impl PlatformArgs {
     }
 }
 
+/// `platform` with those values that are given.
 pub(crate) fn overridden(
     mut platform: Platform,
     aiv_cores: Option<i64>,

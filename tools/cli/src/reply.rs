@@ -1,4 +1,4 @@
-//! Plans and refusals as JSON.
+//! Lines of JSON, and the plans, refusals and fields in them.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -137,10 +137,4 @@ impl Serialize for Field<'_> {
             other => serializer.collect_str(&other),
         }
     }
-}
-
-/// The message of a JSON error without its place, which counts within the text that was parsed.
-pub(crate) fn message_of(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).to_owned()
 }

@@ -1,12 +1,17 @@
 //! The command for an operator with the kinds of argument that the stock ones lack.
 
+#[path = "command/run.rs"]
+mod run;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use serde_json::{Value, json};
 use tiling_core::prelude::*;
 use tiling_core::{Call, TensorDesc};
+
+use run::{Run, command, run};
 
 /// Set where this program runs itself as the command.
 const AS_COMMAND: &str = "TILING_TEST_AS_COMMAND";
@@ -44,6 +49,18 @@ fn probe(
     Ok(Plan::new(1, ProbeTilingData { digest: hasher.finish() }))
 }
 
+#[op_tiling(Undocumented, kernel = writes_nothing)]
+fn undocumented(
+    #[input] x: Tensor,
+    #[output(dtype = x, shape = x)] y: Tensor,
+) -> Result<Plan<ProbeTilingData>> {
+    Ok(Plan::new(1, ProbeTilingData { digest: u64::from(x.elements() == y.elements()) }))
+}
+
+fn writes_nothing(_: &mut Core, _: &ProbeTilingData, _: ()) -> Result<()> {
+    Ok(())
+}
+
 fn call() -> Result<Call> {
     let mut packed = TensorDesc::new(F16, [2, 1, 16, 16]);
     (packed.format, packed.origin_shape) = (Format::FRACTAL_NZ, Some(vec![16, 32]));
@@ -58,13 +75,15 @@ fn call() -> Result<Call> {
     Ok(call)
 }
 
-/// The data of the reply to `script`, in which `$0` is the command and `$1` is `input`.
+/// Runs `script`, in which `$0` is the command.
+fn shell(script: &str, input: &str) -> Run {
+    let program = std::env::current_exe().unwrap();
+    run(command("sh", ["-c", script]).arg(program).env(AS_COMMAND, "1"), input)
+}
+
+/// The data of the reply to `script`.
 fn data(script: &str, input: &str) -> Result<Value, Failed> {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", script]).arg(std::env::current_exe()?).arg(input).env(AS_COMMAND, "1");
-    let output = shell.output()?;
-    assert!(output.status.success(), "{script}: {output:?}");
-    Ok(serde_json::from_slice::<Value>(&output.stdout)?["tiling_data"].take())
+    Ok(serde_json::from_str::<Value>(&shell(script, input).ok())?["tiling_data"].take())
 }
 
 fn plan_replays_what_a_call_displays() -> Result<(), Failed> {
@@ -84,7 +103,7 @@ fn plan_replays_what_a_call_displays() -> Result<(), Failed> {
     Ok(())
 }
 
-const BATCH: &str = r#"printf '%s' "$1" | "$0" batch - --soc 910b3 --aiv-cores 7"#;
+const BATCH: &str = r#""$0" batch - --soc 910b3 --aiv-cores 7"#;
 
 fn batch_reads_do_op_tiling() -> Result<(), Failed> {
     let case = json!({
@@ -124,11 +143,24 @@ fn batch_reads_ttk() -> Result<(), Failed> {
 }
 
 fn sweep_fails_without_a_kernel() -> Result<(), Failed> {
-    let mut command = Command::new(std::env::current_exe()?);
-    let output = command.args(["sweep", "Probe", "--calls", "50"]).env(AS_COMMAND, "1").output()?;
-    let summary = String::from_utf8(output.stdout)?;
-    assert!(summary.contains("unproven: `probe` has no `kernel = ...`"), "{summary}");
-    assert_eq!(output.status.code(), Some(1));
+    let Run { status, stdout, .. } = shell(r#""$0" sweep Probe --calls 50"#, "");
+    assert!(stdout.contains("unproven: `probe` has no `kernel = ...`"), "{stdout}");
+    assert_eq!(status, 1);
+    Ok(())
+}
+
+fn plan_says_why_it_fails_in_every_form() -> Result<(), Failed> {
+    let plan = |form| shell(&format!(r#""$0" plan Undocumented --soc 910b3 x=half:4 {form}"#), "");
+    plan("-o -").fails(1, "gap: ");
+    let Run { status, stdout, .. } = plan("--json");
+    let reply: Value = serde_json::from_str(&stdout)?;
+    assert_eq!((status, &reply["findings"][0]["kind"]), (1, &json!("gap")));
+    Ok(())
+}
+
+fn describe_leaves_out_missing_docs() -> Result<(), Failed> {
+    let text = shell(r#""$0" describe Undocumented"#, "").ok();
+    assert!(text.starts_with("Undocumented\n\nInputs\n"), "{text}");
     Ok(())
 }
 
@@ -141,6 +173,8 @@ fn main() -> ExitCode {
         Trial::test("batch_reads_do_op_tiling", batch_reads_do_op_tiling),
         Trial::test("batch_reads_ttk", batch_reads_ttk),
         Trial::test("sweep_fails_without_a_kernel", sweep_fails_without_a_kernel),
+        Trial::test("plan_says_why_it_fails_in_every_form", plan_says_why_it_fails_in_every_form),
+        Trial::test("describe_leaves_out_missing_docs", describe_leaves_out_missing_docs),
     ];
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
 }

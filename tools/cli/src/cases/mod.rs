@@ -13,10 +13,12 @@ use serde_json::value::RawValue;
 use tiling_core::op::{Registry, Signature, TensorParam};
 use tiling_core::{Call, Platform};
 
-use crate::error::{Error, Result};
-use crate::output::Stdout;
+use crate::error::Result;
+use crate::output::{self, Stdout};
 use crate::platform::PlatformArgs;
+use crate::{input, lookup};
 use lines::Lines;
+pub(crate) use stream::message_of;
 
 /// One case of a file.
 pub(crate) struct Case<'a> {
@@ -55,9 +57,19 @@ impl CaseFiles {
         out: &mut Stdout,
         mut visit: impl FnMut(Case<'_>, &mut Stdout) -> Result<()>,
     ) -> Result<()> {
-        let registry = Registry::linked().map_err(Error::invalid)?;
+        let registry = lookup::registry()?;
         let context = Context { registry, platform: self.platform.resolve()? };
-        self.files.iter().try_for_each(|path| read(path, &context, out, &mut visit))
+        for path in &self.files {
+            let mut has_cases = false;
+            read(path, &context, out, &mut |case, out| {
+                has_cases = true;
+                visit(case, out)
+            })?;
+            if !has_cases {
+                output::warn(format_args!("{}: has no cases", input::name(path)));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,7 +1,6 @@
 //! Finds the rows of a TTK csv file, however a spreadsheet has saved it.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::Path;
 
 use csv::StringRecord;
@@ -9,6 +8,7 @@ use csv::StringRecord;
 use super::{Case, Context, ttk};
 use crate::error::{Error, Result};
 use crate::literal::Literal;
+use crate::{input, output};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header is among this many rows; those above it are titles.
@@ -105,9 +105,7 @@ fn of_kernels(header: Vec<String>, path: &Path) -> Result<Option<Vec<String>>, S
     if header.iter().any(|name| name == "op_name") {
         return ttk::check_header(&header).map(|()| Some(header));
     }
-    // A note that cannot be written is no reason to stop.
-    let _ =
-        writeln!(io::stderr(), "note: {}: skipped API calls, which name no kernel", path.display());
+    output::warn(format_args!("{}: skipped API calls, which name no kernel", input::name(path)));
     Ok(None)
 }
 

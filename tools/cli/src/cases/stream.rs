@@ -6,7 +6,7 @@ use super::json::{self, JsonCase, Several};
 use super::lines::Lines;
 use super::{Case, Context};
 use crate::error::{Error, Result};
-use crate::{input, reply};
+use crate::input;
 
 /// The case on the current line.
 pub(super) fn line(
@@ -25,7 +25,7 @@ pub(super) fn line(
             false if text.contains("}\r{") => "; lines must end in LF or CRLF, not in CR",
             false => "",
         };
-        lines.fault(format_args!("{}{hint}", cause(&error)))
+        lines.fault(format_args!("{}{hint}", cause(&error, &text)))
     })?;
     visit(case.resolve(position, context))
 }
@@ -40,7 +40,7 @@ pub(super) fn document(
     let mut position = 0;
     for cases in serde_json::Deserializer::from_str(text).into_iter::<Several<JsonCase<'_>>>() {
         let cases = cases.map_err(|error| {
-            Error::in_file(path, format_args!("line {}: {}", error.line(), cause(&error)))
+            Error::in_file(path, format_args!("line {}: {}", error.line(), cause(&error, text)))
         })?;
         for case in cases.into_vec() {
             position += 1;
@@ -50,6 +50,20 @@ pub(super) fn document(
     Ok(())
 }
 
-fn cause(error: &serde_json::Error) -> String {
-    format!("{} (column {})", reply::message_of(error), error.column())
+/// Why serde_json could not read `text`.
+fn cause(error: &serde_json::Error, text: &str) -> String {
+    let line = text.lines().nth(error.line().saturating_sub(1));
+    let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or("");
+    // Python's `json` writes these.
+    let hint = match rest.starts_with("NaN") || rest.starts_with("Infinity") {
+        true => r#"; write a float that is not finite as "NaN", "inf" or "-inf""#,
+        false => "",
+    };
+    format!("{} (column {}){hint}", message_of(error), error.column())
+}
+
+/// The message of a JSON error without its place, which counts within the text that was parsed.
+pub(crate) fn message_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).to_owned()
 }

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::io::Write;
+use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use tiling_core::op::{Launch, Tiler};
@@ -9,6 +10,7 @@ use tiling_core::{Call, Operand};
 
 use crate::cases::CaseFiles;
 use crate::error::{Outcome, Result};
+use crate::number::whole;
 use crate::output::Stdout;
 
 const EXAMPLES: &str = "\
@@ -23,8 +25,8 @@ Each call is uncached, makes every check and writes the struct's bytes. Use a re
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// The calls for each case
-    #[arg(long, value_name = "N", default_value = "100000")]
-    calls: std::num::NonZeroU64,
+    #[arg(long, value_name = "N", default_value = "100000", value_parser = whole::<NonZero<u64>>)]
+    calls: NonZero<u64>,
     #[command(flatten)]
     cases: CaseFiles,
 }

@@ -1,13 +1,13 @@
 //! `tiling cann`.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use tiling_cann::package::{Builder, write_sources};
 
 use crate::error::{Error, Outcome, Result};
-use crate::output::Stdout;
+use crate::output::{self, Stdout};
 
 const EXAMPLES: &str = "\
 The crate's lib.rs needs the line `tiling_cann::export!();`.
@@ -65,9 +65,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
                 Builder::new().profile(profile).cxx_flags(cxx_flag).cargo_args(cargo_args);
             let builder = toolkit.into_iter().fold(builder, Builder::toolkit);
             let package = builder.build(output).map_err(Error::invalid)?;
-            for warning in &package.warnings {
-                writeln!(io::stderr(), "warning: {warning}")?;
-            }
+            package.warnings.iter().for_each(output::warn);
             writeln!(out, "{} has {}", package.library.display(), package.operators.join(", "))?;
         }
         Action::Source { output, archive } => {

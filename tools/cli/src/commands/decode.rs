@@ -10,10 +10,11 @@ use tiling_core::op::{Operator, Strategy};
 
 use crate::dump::Dump;
 use crate::error::{Error, Outcome, Result};
+use crate::number::whole;
 use crate::output::{Stdout, Style};
 use crate::platform::PlatformArgs;
 use crate::reply::{self, Fields};
-use crate::{input, show};
+use crate::{input, lookup, show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +32,7 @@ pub(crate) struct Args {
     #[arg(required = true)]
     data: Vec<String>,
     /// The tiling key, where it selects the struct [default: that of the log line]
-    #[arg(long)]
+    #[arg(long, value_parser = whole::<u64>)]
     key: Option<u64>,
     /// Print one line of JSON for each plan
     #[arg(long)]
@@ -48,6 +49,7 @@ struct Decoded<'a> {
     key_meaning: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     block_dim: Option<u64>,
+    op: &'static str,
     r#struct: &'static str,
     fields: Fields<'a>,
     /// The bytes after the struct, in hex.
@@ -56,20 +58,29 @@ struct Decoded<'a> {
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let (operator, platform) = (super::operator(&args.op)?, args.platform.resolve()?);
+    let (operator, platform) = (lookup::operator(&args.op)?, args.platform.resolve()?);
+    let data = args.data.join(" ");
+    let file = Some(Path::new(&data)).filter(|path| data == "-" || path.exists());
+    let dumps = file.map_or_else(|| dumps_in_argument(&data), dumps_in_file)?;
     let mut all_valid = true;
-    for (index, mut dump) in dumps(&args.data.join(" "))?.into_iter().enumerate() {
+    for (index, mut dump) in dumps.into_iter().enumerate() {
         dump.tiling_key = args.key.or(dump.tiling_key);
-        let strategy = strategy(operator, platform.as_ref(), &dump)?;
+        let placed = |error: Error| match (file.map(input::name), dump.line) {
+            (Some(file), Some(line)) => error.prefixed(format_args!("{file}: line {line}: ")),
+            (Some(file), None) => error.prefixed(format_args!("{file}: ")),
+            (None, _) => error,
+        };
+        let strategy = strategy(operator, platform.as_ref(), &dump).map_err(placed)?;
         let layout = strategy.data();
         let (data, appendix) = dump.bytes.split_at(layout.size.min(dump.bytes.len()));
-        let record = layout.view(data).map_err(Error::invalid)?;
+        let record = layout.view(data).map_err(Error::invalid).map_err(placed)?;
         all_valid &= record.validate().is_ok();
         if args.json {
             let decoded = Decoded {
                 tiling_key: dump.tiling_key,
                 key_meaning: dump.tiling_key.map(|key| strategy.key().meaning(key).to_string()),
                 block_dim: dump.block_dim,
+                op: operator.name(),
                 r#struct: layout.name,
                 fields: Fields(record),
                 appendix: hex::encode(appendix),
@@ -104,14 +115,14 @@ fn print(
     Ok(())
 }
 
-fn dumps(argument: &str) -> Result<Vec<Dump>> {
-    let path = Path::new(argument);
-    if argument != "-" && !path.exists() {
-        return Dump::find_all(argument).map_err(|cause| {
-            let start: String = argument.chars().take(60).collect();
-            Error::invalid(format_args!("`{start}` is no file, log line or hex: {cause}"))
-        });
-    }
+fn dumps_in_argument(argument: &str) -> Result<Vec<Dump>> {
+    Dump::find_all(argument).map_err(|cause| {
+        let start: String = argument.chars().take(60).collect();
+        Error::invalid(format_args!("`{start}` is no file, log line or hex: {cause}"))
+    })
+}
+
+fn dumps_in_file(path: &Path) -> Result<Vec<Dump>> {
     let bytes = input::read_bytes(path)?;
     let text = input::decode(&bytes);
     match Dump::find_all(&text) {

@@ -9,7 +9,7 @@ use tiling_core::{MAX_RANK, Platform};
 
 use crate::error::{Outcome, Result};
 use crate::output::{Stdout, Style};
-use crate::show;
+use crate::{lookup, show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,10 +28,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let operator = super::operator(&args.op)?;
+    let operator = lookup::operator(&args.op)?;
     let signature = operator.signature();
     writeln!(out, "{}", out.paint().apply(Style::Heading, signature.name))?;
-    writeln!(out, "  {}", show::summary(signature.doc))?;
+    let summary = show::summary(signature.doc);
+    if !summary.is_empty() {
+        writeln!(out, "  {summary}")?;
+    }
     section(out, "Inputs", signature.inputs.iter().map(tensor))?;
     section(out, "Outputs", signature.outputs.iter().map(tensor))?;
     section(out, "Attrs", signature.attrs.iter().map(attr))?;

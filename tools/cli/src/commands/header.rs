@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use similar::TextDiff;
 use tiling_core::cpp::{self, Source};
-use tiling_core::layout::StructLayout;
-use tiling_core::op::Registry;
 
 use crate::call::CallArgs;
 use crate::error::{Error, Outcome, Result};
 use crate::input;
+use crate::lookup::{self, Named};
 use crate::output::{self, Stdout, Style};
 
 const EXAMPLES: &str = "\
@@ -55,7 +54,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     let text = match &args.constexpr {
         Some(name) => {
-            let plan = args.call.resolve(super::operator(&args.name)?)?.plan()?;
+            let plan = args.call.resolve(lookup::operator(&args.name)?)?.plan()?;
             cpp::constant(&plan, name).map_err(Error::invalid)?
         }
         None if args.cann => cpp::registration(source(&args)?)?,
@@ -71,23 +70,11 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
 
 fn source(args: &Args) -> Result<Source> {
     let platform = args.call.platform.resolve()?;
-    match (super::operator(&args.name), platform) {
-        (Ok(operator), Some(platform)) => Ok(Source::on(operator, &platform)?),
-        (Ok(operator), None) => Ok(operator.into()),
-        (Err(unknown), _) => Ok(find_struct(&args.name)?.ok_or(unknown)?.into()),
-    }
-}
-
-fn find_struct(name: &str) -> Result<Option<&'static StructLayout>> {
-    let operators = Registry::linked().map_err(Error::mistyped)?.operators().iter();
-    let mut users = operators.filter_map(|it| Some((it.name(), it.find_struct(name)?)));
-    let Some((first, layout)) = users.next() else { return Ok(None) };
-    match users.find(|(_, other)| *other != layout) {
-        None => Ok(Some(layout)),
-        Some((second, _)) => Err(Error::invalid(format_args!(
-            "{first} and {second} each have their own `{name}`; name the operator instead"
-        ))),
-    }
+    Ok(match (Named::find(&args.name)?, platform) {
+        (Named::Operator(operator), Some(platform)) => Source::on(operator, &platform)?,
+        (Named::Operator(operator), None) => operator.into(),
+        (Named::Struct(layout), _) => layout.into(),
+    })
 }
 
 fn check(path: &Path, fresh: &str, out: &mut Stdout) -> Result<Outcome> {

@@ -9,6 +9,7 @@ use tiling_header::{Field, Struct, Type};
 use crate::error::{Outcome, Result};
 use crate::headers::{ReadOptions, Selection, conclude, is_path, registered};
 use crate::output::Stdout;
+use crate::reply;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     #[arg(value_name = "FILE|OP")]
     source: PathBuf,
     /// Draw only this struct; may be repeated
-    #[arg(short, long = "struct", value_name = "NAME")]
+    #[arg(long = "struct", value_name = "NAME")]
     structs: Vec<String>,
     /// Print one JSON object for each struct
     #[arg(long)]
@@ -42,11 +43,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     };
     for (index, layout) in structs.iter().enumerate() {
         if args.json {
-            writeln!(
-                out,
-                "{}",
-                serde_json::to_string(&StructJson::from(&**layout)).map_err(io::Error::from)?
-            )?;
+            reply::write_line(out, &StructJson::from(&**layout))?;
         } else {
             write!(out, "{}", if index == 0 { "" } else { "\n" })?;
             draw(out, layout)?;

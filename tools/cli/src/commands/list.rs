@@ -1,10 +1,10 @@
 //! `tiling list`.
 
-use tiling_core::op::{Operator, Registry};
+use tiling_core::op::Operator;
 
-use crate::error::{Error, Outcome, Result};
+use crate::error::{Outcome, Result};
 use crate::output::Stdout;
-use crate::show;
+use crate::{lookup, show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,7 +16,7 @@ Examples:
 pub(crate) struct Args {}
 
 pub(crate) fn run(Args {}: Args, out: &mut Stdout) -> Result<Outcome> {
-    let operators = Registry::linked().map_err(Error::invalid)?.operators();
+    let operators = lookup::registry()?.operators();
     let row = |it: &Operator| [it.name().to_owned(), show::summary(it.signature().doc)];
     show::table(out, "", &operators.iter().map(row).collect::<Vec<_>>())?;
     Ok(Outcome::Success)

@@ -18,9 +18,8 @@ mod sweep;
 mod verify;
 
 use clap::{Parser, Subcommand};
-use tiling_core::op::{Operator, Registry};
 
-use crate::error::{Error, Outcome, Result};
+use crate::error::{Outcome, Result};
 use crate::output::Stdout;
 
 const EXAMPLES: &str = "\
@@ -82,9 +81,4 @@ impl Command {
             Self::Completions(args) => completions::run(args, out),
         }
     }
-}
-
-/// The linked operator that an argument names.
-fn operator(name: &str) -> Result<&'static Operator> {
-    Registry::linked().and_then(|registry| registry.find(name)).map_err(Error::mistyped)
 }

@@ -5,14 +5,16 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use tiling_core::op::{Arity, CoreType, Output, Planned};
+use tiling_core::verify::Report;
 use tiling_core::{Call, Format, TensorDesc};
 
 use crate::call::CallArgs;
 use crate::error::{Error, Outcome, Result};
+use crate::finding::Finding;
 use crate::output::{self, Stdout, Style};
 use crate::picture::Picture;
 use crate::reply::{self, Answer, Fields, LaunchOptions};
-use crate::show;
+use crate::{lookup, show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +52,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     {
         return Err(Error::invalid(format!("--output and --svg both write to {}", svg.display())));
     }
-    let call = args.call.resolve(super::operator(&args.op)?)?;
+    let call = args.call.resolve(lookup::operator(&args.op)?)?;
     let (plan, outputs) = match plan(&call) {
         Err(error) if args.json => {
             reply::write_line(out, &Answer::refusal(&error))?;
@@ -58,8 +60,8 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         }
         result => result?,
     };
-    let picture = Picture::new(&call, &plan, &outputs)?;
-    let outcome = Outcome::success_if(picture.verifies());
+    let report = call.verify()?;
+    let picture = Picture::new(&call, &plan, &outputs, &report);
     if let Some(path) = &args.output {
         output::write_file(path, &plan.data)?;
     }
@@ -67,15 +69,16 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         output::write_file(path, picture.svg().as_bytes())?;
     }
     if files.into_iter().flatten().any(output::is_stdout) {
-        return Ok(outcome);
-    }
-    if args.json {
-        print_json(out, &call, &plan, &outputs)?;
+        for finding in &report.findings {
+            output::tell(Style::Warning, "verification:", finding);
+        }
+    } else if args.json {
+        print_json(out, &call, &plan, &outputs, &report)?;
     } else {
         print(out, &call, &plan, &outputs)?;
         picture.print(out)?;
     }
-    Ok(outcome)
+    Ok(Outcome::success_if(report.is_ok()))
 }
 
 fn plan(call: &Call) -> tiling_core::Result<(Planned, Vec<Output>)> {
@@ -147,6 +150,7 @@ struct JsonPlan<'a> {
     outputs: Vec<JsonOutput<'a>>,
     r#struct: &'static str,
     fields: Fields<'a>,
+    findings: Vec<Finding>,
 }
 
 /// As in a case, so that it can be pasted into one.
@@ -163,15 +167,28 @@ struct JsonTensor<'a> {
     shape: &'a [i64],
     dtype: &'static str,
     format: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ori_shape: Option<&'a [i64]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ori_format: Option<String>,
 }
 
-fn print_json(out: &mut Stdout, call: &Call, plan: &Planned, outputs: &[Output]) -> Result<()> {
+fn print_json(
+    out: &mut Stdout,
+    call: &Call,
+    plan: &Planned,
+    outputs: &[Output],
+    report: &Report,
+) -> Result<()> {
     let outputs = call.operator.signature().outputs.iter().zip(outputs).map(|(param, output)| {
         let mut tensors = output.tensors.iter().map(|tensor| JsonTensor {
             name: param.name,
             shape: &tensor.shape,
             dtype: tensor.dtype.name(),
             format: tensor.format.to_string(),
+            ori_shape: tensor.origin_shape.as_deref(),
+            ori_format: (tensor.origin_format != tensor.format)
+                .then(|| tensor.origin_format.to_string()),
         });
         match param.arity {
             Arity::Dynamic => JsonOutput::Dynamic(tensors.collect()),
@@ -186,6 +203,7 @@ fn print_json(out: &mut Stdout, call: &Call, plan: &Planned, outputs: &[Output])
         outputs: outputs.collect(),
         r#struct: plan.strategy.data().name,
         fields: Fields(plan.record()?),
+        findings: Finding::all_of(report),
     };
     Ok(reply::write_line(out, &json)?)
 }

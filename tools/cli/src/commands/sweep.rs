@@ -8,6 +8,7 @@ use tiling_core::Platform;
 use tiling_core::sweep::Sweep;
 
 use crate::error::{Error, Outcome, Result};
+use crate::number::whole;
 use crate::output::Stdout;
 
 const EXAMPLES: &str = "\
@@ -24,27 +25,26 @@ and also if no call was planned or a strategy does not describe its kernel.";
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// The operator, such as GeluQuant
-    #[arg(value_name = "OP")]
-    operator: String,
+    op: String,
     /// The number of calls
-    #[arg(long, value_name = "N", default_value = "100000")]
+    #[arg(long, value_name = "N", default_value = "100000", value_parser = whole::<NonZero<u64>>)]
     calls: NonZero<u64>,
     /// Chooses the calls; a seed gives the same result on any number of threads
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole::<u64>)]
     seed: u64,
     /// The most threads to use [default: one for each of this machine's cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
     /// Keep to this built-in SoC; may be repeated [default: all]
     #[arg(long)]
     soc: Vec<String>,
     /// The compile info of every call
-    #[arg(long, value_name = "JSON")]
+    #[arg(long, value_name = "JSON", allow_hyphen_values = true)]
     compile_info: Option<String>,
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let mut sweep = Sweep::new(&args.operator)
+    let mut sweep = Sweep::new(&args.op)
         .map_err(Error::mistyped)?
         .calls(args.calls.get())
         .seed(args.seed)

@@ -8,8 +8,9 @@ use tiling_core::Call;
 use tiling_core::op::Launch;
 use tiling_core::verify::{FindingKind, Report, verify};
 
-use crate::cases::CaseFiles;
-use crate::error::{Outcome, Result};
+use crate::cases::{self, CaseFiles};
+use crate::error::{Error, Outcome, Result};
+use crate::finding::Finding;
 use crate::output::{Stdout, Style};
 use crate::{dump, reply};
 
@@ -38,33 +39,6 @@ struct Verdict<'a> {
     findings: &'a [Finding],
 }
 
-/// A finding of the verifier, or the reason why it had nothing to check.
-#[derive(Serialize)]
-struct Finding {
-    kind: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    core: Option<i64>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    culprits: Vec<String>,
-    message: String,
-}
-
-impl Finding {
-    fn new(kind: &'static str, message: impl ToString) -> Self {
-        Self { kind, core: None, culprits: Vec::new(), message: message.to_string() }
-    }
-
-    fn is_warning(&self) -> bool {
-        self.kind == FindingKind::Warning.name()
-    }
-}
-
-impl From<tiling_core::Error> for Finding {
-    fn from(error: tiling_core::Error) -> Self {
-        Self { culprits: error.culprits().to_vec(), ..Self::new("refused", error) }
-    }
-}
-
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     let (mut passed, mut failed) = (0u64, 0u64);
     args.cases.for_each(out, |case, out| {
@@ -82,6 +56,9 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         }
         Ok(())
     })?;
+    if passed + failed == 0 {
+        return Err(Error::invalid("there is no case to verify"));
+    }
     if !args.json {
         let style = if failed == 0 { Style::Good } else { Style::Bad };
         let total = out.paint().apply(style, format_args!("{passed} ok, {failed} not ok"));
@@ -96,14 +73,7 @@ fn findings(call: &tiling_core::Result<Call>, plan: Option<&RawValue>) -> Vec<Fi
         (Ok(call), None) => call.verify().map_err(Finding::from),
         (Ok(call), Some(plan)) => verify_given(call, plan),
     };
-    let convert = |found: tiling_core::verify::Finding| Finding {
-        core: found.core,
-        ..Finding::new(found.kind.name(), found.message)
-    };
-    match report {
-        Ok(report) => report.findings.into_iter().map(convert).collect(),
-        Err(finding) => vec![finding],
-    }
+    report.map_or_else(|finding| vec![finding], |report| Finding::all_of(&report))
 }
 
 #[derive(Deserialize)]
@@ -118,7 +88,7 @@ struct GivenPlan {
 
 fn verify_given(call: &Call, plan: &RawValue) -> Result<Report, Finding> {
     let plan: GivenPlan = serde_json::from_str(plan.get())
-        .map_err(|error| Finding::new("plan", reply::message_of(&error)))?;
+        .map_err(|error| Finding::new("plan", cases::message_of(&error)))?;
     let launch = Launch::new(plan.tiling_key, plan.block_dim, &plan.workspaces)
         .map_err(|error| Finding::new(FindingKind::Workspace.name(), error))?;
     let data = dump::unhex(&plan.tiling_data)

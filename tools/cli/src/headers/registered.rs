@@ -3,29 +3,26 @@
 use std::sync::Arc;
 
 use tiling_core::layout::{self, FieldLayout, Rule, StructLayout};
-use tiling_core::op::Registry;
 use tiling_header::{Dialect, Field, Scalar, Struct, Type};
 
 use super::Selection;
 use crate::error::{Error, Result};
+use crate::lookup::Named;
 
 /// The struct or the operator's structs of this name; of these, only `wanted` if there are any.
 pub(crate) fn select(name: &str, wanted: &[String]) -> Result<Selection> {
-    let no_file = |why| Error::invalid(format_args!("no file `{name}`; {why}"));
-    let registry = Registry::linked().map_err(no_file)?;
-    let find_struct = |name: &str| registry.operators().iter().find_map(|op| op.find_struct(name));
-    let layouts = match (registry.find(name), find_struct(name)) {
-        (Ok(operator), _) if !wanted.is_empty() => {
-            let missing =
-                |name| Error::invalid(format_args!("{} has no struct `{name}`", operator.name()));
-            wanted
-                .iter()
-                .map(|name| operator.find_struct(name).ok_or_else(|| missing(name)))
-                .collect::<Result<_>>()?
-        }
-        (Ok(operator), _) => operator.structs(),
-        (Err(_), Some(layout)) => vec![layout],
-        (Err(unknown), None) => return Err(no_file(unknown)),
+    let named =
+        Named::find(name).map_err(|error| error.prefixed(format_args!("no file `{name}`; ")))?;
+    let all = named.all_structs();
+    let find = |wanted: &String| {
+        all.iter().copied().find(|layout| layout.name == wanted).ok_or_else(|| {
+            let known = Vec::from_iter(all.iter().map(|layout| layout.name)).join(", ");
+            Error::invalid(format_args!("{name} has no struct `{wanted}`; it has {known}"))
+        })
+    };
+    let layouts = match wanted {
+        [] => named.structs(),
+        wanted => wanted.iter().map(find).collect::<Result<_>>()?,
     };
     Ok(Selection {
         structs: layouts.into_iter().map(convert).collect::<Result<_>>()?,

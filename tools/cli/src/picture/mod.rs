@@ -13,7 +13,7 @@ use tiling_core::{Call, TensorDesc};
 pub(crate) struct Picture<'a> {
     call: &'a Call,
     plan: &'a Planned,
-    report: Report,
+    report: &'a Report,
     /// The first output, with its name.
     output: Option<(&'static str, &'a TensorDesc)>,
 }
@@ -23,15 +23,11 @@ impl<'a> Picture<'a> {
         call: &'a Call,
         plan: &'a Planned,
         outputs: &'a [Output],
-    ) -> tiling_core::Result<Self> {
+        report: &'a Report,
+    ) -> Self {
         let first = call.operator.signature().outputs.iter().zip(outputs).next();
         let output = first.and_then(|(param, output)| Some((param.name, output.tensors.first()?)));
-        Ok(Self { call, plan, report: call.verify()?, output })
-    }
-
-    /// Whether the plan has no fault.
-    pub(crate) fn verifies(&self) -> bool {
-        self.report.is_ok()
+        Self { call, plan, report, output }
     }
 
     fn output_name(&self) -> &'static str {

@@ -155,3 +155,27 @@ fn bench_times_each_case_and_reports_refusals() {
     assert!(words[2].parse::<f64>().unwrap() > 0.0);
     tiling("bench - --calls 0").fails(2, "--calls");
 }
+
+#[test]
+fn a_file_without_cases_is_not_passed_over_in_silence() {
+    for text in ["", "[]", "op_name,input_shapes\n"] {
+        piped("batch -", text).fails(0, "warning: standard input: has no cases");
+        piped("verify -", text).fails(2, "there is no case to verify");
+    }
+}
+
+#[test]
+fn says_how_to_write_a_float_that_is_not_finite() {
+    for float in ["NaN", "Infinity", "-Infinity"] {
+        for gap in ["", "\n"] {
+            let case = format!(r#"{{{gap}"op":"OnesLike","attrs":{{"a":{float}}}}}"#);
+            piped("batch -", case).fails(2, r#"not finite as "NaN", "inf" or "-inf""#);
+        }
+    }
+}
+
+#[test]
+fn escapes_and_tabs_give_the_same_reply() {
+    let other = ONES.replace("OnesLike", r"\u004fnesLike").replace(',', ",\t");
+    assert_eq!(piped("batch -", other).ok(), piped("batch -", ONES).ok());
+}

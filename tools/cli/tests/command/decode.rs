@@ -64,3 +64,26 @@ fn says_why_data_cannot_be_read() {
     let damaged = tiling(&format!("decode GeluQuant {}", "ff".repeat(104)));
     assert_eq!((damaged.status, damaged.stdout.contains("(invalid)")), (1, true));
 }
+
+#[test]
+fn a_log_line_may_have_colours_and_other_spaces() {
+    let line = log_line(0, ONES_DATA);
+    let expected = piped("decode OnesLike - --json", &line).ok();
+    assert!(
+        expected.starts_with(r#"{"tiling_key":0,"key_meaning":"","block_dim":2,"op":"OnesLike""#)
+    );
+    for changed in [
+        line.replace("TilingData", "\x1b[01;31m\x1b[KTilingData\x1b[m\x1b[K"),
+        format!("\x1b[32m{}\x1b[0m", line.trim_end()),
+        line.replace(' ', "\u{a0}"),
+    ] {
+        assert_eq!(piped("decode OnesLike - --json", changed).ok(), expected);
+    }
+}
+
+#[test]
+fn a_fault_in_a_log_names_its_line() {
+    let decode = |line| with_file("a.log", format!("start\n{line}"), "decode OnesLike a.log");
+    decode(log_line(0, &ONES_DATA[..20])).fails(2, "a.log: line 2: `OnesLikeTilingData` has 40");
+    decode(log_line(7, ONES_DATA)).fails(1, "a.log: line 2: tiling_key: OnesLike has no key 7");
+}

@@ -36,7 +36,8 @@ fn a_header_is_fresh_however_it_was_saved() {
 #[test]
 fn a_stale_header_gets_a_diff_and_is_left_alone() {
     let dir = TempDir::new().unwrap();
-    let stale = tiling("header GeluQuant").ok()
+    let stale = tiling("header GeluQuant")
+        .ok()
         .replace("int64_t normalCoreProcessNum", "int normalCoreProcessNum");
     fs::write(dir.path().join("a.h"), &stale).unwrap();
     let run = in_folder(&dir, "header GeluQuant --check a.h");

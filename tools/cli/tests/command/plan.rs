@@ -21,6 +21,9 @@ fn json_adds_to_the_keys_of_batch() {
     let y = json!({"name": "y", "shape": [1, 4096], "dtype": "float16", "format": "ND"});
     assert_eq!((&plan["outputs"], &plan["fields"]["formerNum"]), (&json!([y]), &json!(2)));
 
+    let packed = "plan OnesLike --soc 910b3 --json x=half:2x8@16 y=half:2x8@16";
+    assert_eq!(tiling(packed).replies()[0]["outputs"][0]["ori_shape"], json!([16]));
+
     let refused = tiling("plan OnesLike --soc 910b3 x=int64:4 --json");
     assert_eq!((refused.status, &refused.replies()[0]["error"]["culprits"]), (1, &json!(["x"])));
 }
@@ -57,6 +60,9 @@ fn says_what_is_wrong_with_an_argument() {
         ("x=4x4", 2, "x: is `4x4`, but must be DTYPE:DIMS"),
         ("x=half:", 2, "x: has no dims"),
         ("x=half:4x1.5", 2, "x: a dim is `1.5`"),
+        ("x=half:4x", 2, "x: a dim is ``"),
+        ("x=half:None", 2, "x: a dim is `None`"),
+        ("x=half:4x4 --ub-size 192K", 2, "must be a whole number in decimal digits"),
         ("x=half:99999999999999999999", 2, "must be an integer of 64 bits"),
         ("x=int8:1=300", 2, "x: 300 cannot be given as int8"),
         ("", 1, "x: "),

@@ -19,6 +19,6 @@ fn reports_what_it_reached_whatever_the_threads() {
 fn refuses_wrong_usage() {
     tiling("sweep OnesLik").fails(2, "OnesLike");
     tiling("sweep OnesLike --soc 910x").fails(2, "unknown SoC `910x`");
-    tiling("sweep OnesLike --calls 0").fails(2, "--calls");
+    tiling("sweep OnesLike --calls 0").fails(2, "'--calls <N>': must be at least 1");
     tiling("sweep OnesLike --threads 0").fails(2, "--threads");
 }

@@ -1,6 +1,6 @@
 //! `tiling import`.
 
-mod plan;
+mod arrange;
 mod rust;
 
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// The header
     file: PathBuf,
     /// Import only this struct and those it holds; may be repeated
-    #[arg(short, long = "struct", value_name = "NAME")]
+    #[arg(long = "struct", value_name = "NAME")]
     structs: Vec<String>,
     #[command(flatten)]
     read: ReadOptions,
@@ -33,12 +33,12 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     let Selection { structs, mut refusals } =
         Selection::read(&args.file, &args.structs, &args.read)?;
     let roots: Vec<_> = structs.iter().map(|root| &**root).collect();
-    let planned = plan::plan(&roots)
+    let arranged = arrange::arrange(&roots)
         .into_iter()
-        .filter_map(|planned| planned.map_err(|why| refusals.push(why)).ok());
-    let planned: Vec<_> = planned.collect();
-    if !planned.is_empty() {
-        rust::write(out, &planned)?;
+        .filter_map(|arranged| arranged.map_err(|why| refusals.push(why)).ok());
+    let arranged: Vec<_> = arranged.collect();
+    if !arranged.is_empty() {
+        rust::write(out, &arranged)?;
     }
-    conclude(refusals, !planned.is_empty())
+    conclude(refusals, !arranged.is_empty())
 }

@@ -1,4 +1,4 @@
-//! Writes planned structs as Rust.
+//! Writes arranged structs as Rust.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use tiling_header::names::{lower_camel_case, snake_case};
 use tiling_header::{Field, Scalar, Type};
 
-use super::plan::{Id, Planned, id};
+use super::arrange::{Arranged, Id, id};
 
 const KEYWORDS: &str = "abstract as async await become box dyn final fn gen impl in let loop macro \
     match mod move mut override priv pub ref trait type unsafe unsized use where yield \
@@ -17,13 +17,13 @@ const UNUSABLE_FIELD_NAMES: [&str; 3] = ["crate", "self", "super"];
 /// Names that mean something else to the compiler or to `#[tiling_data]`.
 const UNUSABLE_TYPE_NAMES: [&str; 6] = ["Self", "CChar", "Box", "Option", "String", "Vec"];
 
-pub(super) fn write(out: &mut dyn Write, structs: &[Planned<'_>]) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, structs: &[Arranged<'_>]) -> io::Result<()> {
     let mut taken = Names::without(&UNUSABLE_TYPE_NAMES);
     let types: HashMap<_, _> =
         structs.iter().map(|s| (id(s.layout), taken.claim(type_name(&s.layout.name)))).collect();
 
     writeln!(out, "use tiling_core::prelude::*;")?;
-    for Planned { layout, plain_c, fields, .. } in structs {
+    for Arranged { layout, plain_c, fields, .. } in structs {
         let name = &types[&id(layout)];
         let rule = if *plain_c { "layout = \"c\", " } else { "" };
         writeln!(out)?;

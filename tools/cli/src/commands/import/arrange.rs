@@ -9,7 +9,7 @@ use tiling_header::{Dialect, Field, Location, Struct, Type};
 const CANN_ALIGN: u64 = 8;
 
 /// A struct as `#[tiling_data]` will see it.
-pub(super) struct Planned<'a> {
+pub(super) struct Arranged<'a> {
     pub(super) layout: &'a Struct,
     pub(super) plain_c: bool,
     /// The data fields, and byte arrays for the gaps that the layout would not leave by itself.
@@ -33,19 +33,19 @@ fn nested(field: &Field) -> Option<&Struct> {
     }
 }
 
-/// Plans the roots and what they nest, each once and before its users. Each refusal is a message.
-pub(super) fn plan<'a>(roots: &[&'a Struct]) -> Vec<Result<Planned<'a>, String>> {
+/// Arranges the roots and what they nest, each once and before its users. Each refusal is a message.
+pub(super) fn arrange<'a>(roots: &[&'a Struct]) -> Vec<Result<Arranged<'a>, String>> {
     let (mut order, mut seen) = (Vec::new(), HashSet::new());
     roots.iter().for_each(|root| visit(root, &mut seen, &mut order));
     let cann = choose_cann(&order);
 
     let mut aligns = HashMap::new();
-    let planned = order.into_iter().map(|layout| {
-        let planned = arrange(layout, !cann.contains(&id(layout)), &aligns)?;
-        aligns.insert(id(layout), [planned.rust_align, planned.c_align]);
-        Ok(planned)
+    let arranged = order.into_iter().map(|layout| {
+        let arranged = arrange_one(layout, !cann.contains(&id(layout)), &aligns)?;
+        aligns.insert(id(layout), [arranged.rust_align, arranged.c_align]);
+        Ok(arranged)
     });
-    planned.collect()
+    arranged.collect()
 }
 
 fn visit<'a>(layout: &'a Struct, seen: &mut HashSet<Id<'a>>, order: &mut Vec<&'a Struct>) {
@@ -102,11 +102,11 @@ fn follows_rule(layout: &Struct, align: impl Fn(&Field) -> u64, struct_align: u6
     end.is_some_and(|end| end.next_multiple_of(struct_align) == layout.size)
 }
 
-fn arrange<'a>(
+fn arrange_one<'a>(
     layout: &'a Struct,
     plain_c: bool,
     aligns: &HashMap<Id<'a>, [u64; 2]>,
-) -> Result<Planned<'a>, String> {
+) -> Result<Arranged<'a>, String> {
     let refuse = |at: &Option<Location>, cause: String| {
         let at = at.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
         Err(format!("cannot import `{}`: {at}{cause}", layout.name))
@@ -115,7 +115,7 @@ fn arrange<'a>(
         return refuse(&layout.location, format!("its name {fault}"));
     }
     let rust_align = if plain_c { 1 } else { CANN_ALIGN };
-    let mut planned = Planned { layout, plain_c, fields: Vec::new(), rust_align, c_align: 1 };
+    let mut arranged = Arranged { layout, plain_c, fields: Vec::new(), rust_align, c_align: 1 };
     for field in layout.data_fields() {
         let Field { name, offset, location, .. } = field;
         let [rust_align, c_align] = match nested(field).map(|inner| aligns.get(&id(inner))) {
@@ -143,13 +143,13 @@ fn arrange<'a>(
                 ),
             );
         }
-        planned.pad(*offset, if plain_c { c_align } else { rust_align }, name);
-        planned.fields.push(field.clone());
-        planned.rust_align = planned.rust_align.max(rust_align);
-        planned.c_align = planned.c_align.max(c_align);
+        arranged.pad(*offset, if plain_c { c_align } else { rust_align }, name);
+        arranged.fields.push(field.clone());
+        arranged.rust_align = arranged.rust_align.max(rust_align);
+        arranged.c_align = arranged.c_align.max(c_align);
     }
-    let (size, align) = (layout.size, planned.rust_align);
-    if planned.fields.is_empty() {
+    let (size, align) = (layout.size, arranged.rust_align);
+    if arranged.fields.is_empty() {
         return refuse(&layout.location, "it has no fields, and `#[tiling_data]` needs one".into());
     } else if !size.is_multiple_of(align) {
         return refuse(
@@ -157,19 +157,19 @@ fn arrange<'a>(
             format!("it is packed to {size} bytes, and Rust rounds that to a multiple of {align}"),
         );
     }
-    planned.pad(size, if plain_c { planned.c_align } else { align }, &layout.name);
+    arranged.pad(size, if plain_c { arranged.c_align } else { align }, &layout.name);
 
     let mut names = HashSet::new();
-    match planned.fields.iter().find(|field| !names.insert(&field.name)) {
+    match arranged.fields.iter().find(|field| !names.insert(&field.name)) {
         Some(twice) => refuse(
             &layout.location,
             format!("its padding needs the name `{}`, which a field has", twice.name),
         ),
-        None => Ok(planned),
+        None => Ok(arranged),
     }
 }
 
-impl Planned<'_> {
+impl Arranged<'_> {
     /// Fills up to `offset`, unless alignment gets there. The filler has CANN's name for one.
     fn pad(&mut self, offset: u64, align: u64, owner: &str) {
         let end = self.fields.last().map_or(0, |last| last.offset + last.size());

@@ -1,16 +1,17 @@
 //! `tiling diff`.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+mod side;
 
-use tiling_header::{Header, Reader, Struct, compare};
-use walkdir::{DirEntry, WalkDir};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use tiling_header::{Struct, compare};
 
 use crate::error::{Error, Outcome, Result};
-use crate::headers::{ReadOptions, is_path, one_per_line, refusal, registered};
+use crate::headers::{ReadOptions, one_per_line};
 use crate::output::Stdout;
+use side::{Side, pairs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,28 +32,10 @@ pub(crate) struct Args {
     /// The same for the other side
     b: PathBuf,
     /// Compare only this struct, or A's with a differently named one of B's; may be repeated
-    #[arg(short, long = "struct", value_name = "NAME[=NAME]")]
+    #[arg(long = "struct", value_name = "NAME[=NAME]")]
     structs: Vec<String>,
     #[command(flatten)]
     read: ReadOptions,
-}
-
-/// A struct of one side.
-#[derive(Clone)]
-struct Entry {
-    /// The directories from the side's root to its file, the file, and then its namespaces.
-    address: Vec<String>,
-    layout: Result<Arc<Struct>, String>,
-}
-
-/// The structs of one side by name, and the files that could not be read.
-#[derive(Default)]
-struct Side {
-    entries: BTreeMap<String, Vec<Entry>>,
-    /// For a side that is one header.
-    header: Option<Header>,
-    is_tree: bool,
-    errors: Vec<String>,
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
@@ -157,102 +140,5 @@ impl Args {
             )?;
         }
         Ok(false)
-    }
-}
-
-/// Pairs each struct of one name with the nearest of that name on the other side.
-fn pairs<'a>(a: &'a [Entry], b: &'a [Entry]) -> Vec<[&'a Entry; 2]> {
-    let nearest = |entry: &Entry, others: &[Entry]| {
-        let shared = |other: &Entry| {
-            entry.address.iter().zip(&other.address).take_while(|(a, b)| a == b).count()
-        };
-        let shared_end = |other: &Entry| {
-            entry
-                .address
-                .iter()
-                .rev()
-                .zip(other.address.iter().rev())
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        (0..others.len())
-            .rev()
-            .max_by_key(|&index| (shared(&others[index]), shared_end(&others[index])))
-    };
-    let forward =
-        a.iter().enumerate().filter_map(|(index, entry)| Some((index, nearest(entry, b)?)));
-    let backward =
-        b.iter().enumerate().filter_map(|(index, entry)| Some((nearest(entry, a)?, index)));
-    forward
-        .chain(backward)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .map(|(i, j)| [&a[i], &b[j]])
-        .collect()
-}
-
-impl Side {
-    fn read(source: &Path, reader: &Reader) -> Result<Self> {
-        let mut side = Self { is_tree: source.is_dir(), ..Self::default() };
-        if side.is_tree {
-            side.read_tree(source, reader);
-        } else if is_path(source) {
-            let header = reader.read(source)?;
-            side.add(&header, Path::new(""));
-            side.header = Some(header);
-        } else {
-            for layout in registered::select(&source.to_string_lossy(), &[])?.structs {
-                side.entries.insert(
-                    layout.name.clone(),
-                    vec![Entry { address: Vec::new(), layout: Ok(layout) }],
-                );
-            }
-        }
-        Ok(side)
-    }
-
-    fn read_tree(&mut self, root: &Path, reader: &Reader) {
-        let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-        };
-        let is_header = |path: &Path| {
-            let extension = path.extension().unwrap_or_default();
-            ["h", "hh", "hpp", "hxx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-                && path.is_file()
-        };
-        for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            match entry.as_ref().map(DirEntry::path) {
-                Ok(path) if is_header(path) => match reader.read(path) {
-                    Ok(header) => self.add(&header, path.strip_prefix(root).unwrap_or(path)),
-                    Err(error) => self.errors.push(error.to_string()),
-                },
-                Ok(_) => {}
-                Err(error) => self.errors.push(error.to_string()),
-            }
-        }
-    }
-
-    fn add(&mut self, header: &Header, path: &Path) {
-        for definition in header.definitions() {
-            let path = path.iter().map(|part| part.to_string_lossy().into_owned());
-            let address =
-                path.chain(definition.qualified_name.split("::").map(String::from)).collect();
-            let layout = definition.layout.clone().map_err(|why| refusal(definition, &why));
-            self.entries
-                .entry(definition.name.clone())
-                .or_default()
-                .push(Entry { address, layout });
-        }
-    }
-
-    /// A header answers for its includes too, and for a qualified name. Only if the name was
-    /// `asked` for is its absence from the header an error.
-    fn named(&self, name: &str, asked: bool) -> Vec<Entry> {
-        let own = self.entries.get(name).cloned();
-        let elsewhere = || {
-            let layout = self.header.as_ref()?.find(name).cloned().map_err(|why| why.to_string());
-            (asked || layout.is_ok()).then(|| vec![Entry { address: Vec::new(), layout }])
-        };
-        own.or_else(elsewhere).unwrap_or_default()
     }
 }

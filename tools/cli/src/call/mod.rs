@@ -1,9 +1,10 @@
 //! The arguments and options that make up one call.
 
+mod argument;
+
 use tiling_core::Call;
 use tiling_core::op::{Operator, Setup};
 
-use crate::arguments;
 use crate::error::{Error, Result};
 use crate::platform::PlatformArgs;
 
@@ -31,6 +32,6 @@ impl CallArgs {
         setup.determinism.enabled = self.deterministic;
         setup.compile_info = self.compile_info.clone().unwrap_or_default();
         let mut arguments = self.arguments.iter().map(String::as_str);
-        arguments.try_fold(Call::of(operator, setup), arguments::apply).map_err(Error::invalid)
+        arguments.try_fold(Call::of(operator, setup), argument::apply).map_err(Error::invalid)
     }
 }

@@ -6,7 +6,7 @@ use tiling_core::{Call, Error, Format, Result, TensorDesc};
 use crate::literal::Literal;
 
 /// `call` with one more tensor or attr.
-pub(crate) fn apply(mut call: Call, argument: &str) -> Result<Call> {
+pub(super) fn apply(mut call: Call, argument: &str) -> Result<Call> {
     let signature = call.operator.signature();
     let Some((name, value)) = argument.split_once('=') else {
         return Err(fault(format!("`{argument}` must be NAME=VALUE, such as x=float16:4x1024")));
@@ -64,12 +64,23 @@ fn tensor(text: &str) -> Result<TensorDesc> {
 
 fn stored(text: &str) -> Result<(Vec<i64>, Format)> {
     let (dims, format) = split(text, ':');
-    let shape = match dims {
+    let shape = match dims.trim() {
         "" => return Err(fault("has no dims; give them as 4x1024, [4,1024] or scalar".into())),
         "scalar" => Vec::new(),
-        dims => list(&dims.replace(['x', 'X', '×', '*'], ","))?.dims().map_err(fault)?,
+        dims => shape(dims).map_err(fault)?,
     };
     Ok((shape, format.map_or(Ok(Format::ND), str::parse)?))
+}
+
+/// `4x1024`, `4,1024`, `[4, 1024]` or `(4,)`.
+fn shape(text: &str) -> Result<Vec<i64>, String> {
+    let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+    let text = [('[', ']'), ('(', ')')].into_iter().find_map(inside).unwrap_or(text).trim();
+    if text.is_empty() {
+        return Ok(Vec::new());
+    }
+    let dims = text.strip_suffix(',').unwrap_or(text).split([',', 'x', 'X', '×', '*']);
+    Literal::List(dims.map(|dim| Literal::Word(dim.trim().to_owned())).collect()).dims()
 }
 
 fn split(text: &str, separator: char) -> (&str, Option<&str>) {

@@ -11,7 +11,7 @@ use tiling_core::{Call, DType, Format, OperandDesc, Result};
 const MAX_NODES: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
 /// Gives cases that could be calls of one node of a graph the same node.
-pub(crate) struct Nodes {
+pub(super) struct Nodes {
     options: Options,
     nodes: LruCache<Identity, Node>,
 }
@@ -30,11 +30,11 @@ struct Identity {
 type TensorType = (usize, DType, Format, Format);
 
 impl Nodes {
-    pub(crate) fn new(options: Options) -> Self {
+    pub(super) fn new(options: Options) -> Self {
         Self { options, nodes: LruCache::new(MAX_NODES) }
     }
 
-    pub(crate) fn tile(&mut self, call: &Call) -> Result<Tiled<'_>> {
+    pub(super) fn tile(&mut self, call: &Call) -> Result<Tiled<'_>> {
         let prepare =
             || Node::with_options(call.operator.name(), &call.setup, self.options.clone());
         let node = self.nodes.try_get_or_insert_mut(Identity::of(call), prepare)?;

@@ -1,15 +1,17 @@
 //! `tiling batch`.
 
+mod nodes;
+mod planner;
+
 use serde::Serialize;
-use tiling_core::Call;
-use tiling_core::op::{Launch, Setup, Tiler};
 use tiling_core::runtime::{CacheStatus, Options};
 
 use crate::cases::CaseFiles;
 use crate::error::{Outcome, Result};
-use crate::nodes::Nodes;
 use crate::output::Stdout;
 use crate::reply::{self, Answer};
+use nodes::Nodes;
+use planner::Planner;
 
 const EXAMPLES: &str = r#"Examples:
   tiling batch cases.jsonl > plans.jsonl
@@ -48,7 +50,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     }
     let (mut planner, mut all_planned) = (Planner::default(), true);
     args.cases.for_each(out, |case, out| {
-        let planned = case.call.and_then(|call| planner.plan(call));
+        let planned = case.call.and_then(|call| planner.plan(&call));
         all_planned &= planned.is_ok();
         let answer = match &planned {
             Ok((launch, data)) => Answer::plan(launch, data),
@@ -72,35 +74,4 @@ fn run_nodes(args: &Args, out: &mut Stdout) -> Result<Outcome> {
         Ok(reply::write_line(out, &Reply { id: &case.id, answer, cache: Some(cache.name()) })?)
     })?;
     Ok(Outcome::success_if(all_planned))
-}
-
-/// Keeps operators prepared, since most cases differ from an earlier one only in their tensors.
-#[derive(Default)]
-struct Planner {
-    tilers: foldhash::HashMap<Setup, Tiler>,
-    launch: Launch,
-    data: Vec<u8>,
-}
-
-impl Planner {
-    /// At this many it starts afresh, so that memory stays flat.
-    const MAX_TILERS: usize = 1024;
-
-    fn plan(&mut self, call: Call) -> tiling_core::Result<(&Launch, &[u8])> {
-        let Self { tilers, launch, data } = self;
-        let tiler = match tilers.get(&call.setup) {
-            Some(tiler) if std::ptr::eq(tiler.operator(), call.operator) => tiler,
-            _ => {
-                let tiler = call.operator.prepare(&call.setup)?;
-                if tilers.len() == Self::MAX_TILERS {
-                    tilers.clear();
-                }
-                &*tilers.entry(call.setup.clone()).insert_entry(tiler).into_mut()
-            }
-        };
-        data.resize(call.operator.max_data_size(), 0);
-        let strategy =
-            call.with_operands(|inputs, outputs| tiler.tile(inputs, outputs, data, launch))?;
-        Ok((launch, &data[..strategy.data().size]))
-    }
 }

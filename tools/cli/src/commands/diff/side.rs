@@ -1,0 +1,126 @@
+//! The structs of each side of a diff, and which of them make a pair.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use tiling_header::{Header, Reader, Struct};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::Result;
+use crate::headers::{is_path, refusal, registered};
+
+/// A struct of one side.
+#[derive(Clone)]
+pub(super) struct Entry {
+    /// The directories from the side's root to its file, the file, and then its namespaces.
+    address: Vec<String>,
+    pub(super) layout: Result<Arc<Struct>, String>,
+}
+
+/// The structs of one side by name, and the files that could not be read.
+#[derive(Default)]
+pub(super) struct Side {
+    pub(super) entries: BTreeMap<String, Vec<Entry>>,
+    /// For a side that is one header.
+    header: Option<Header>,
+    pub(super) is_tree: bool,
+    pub(super) errors: Vec<String>,
+}
+
+/// Pairs each struct of one name with the nearest of that name on the other side.
+pub(super) fn pairs<'a>(a: &'a [Entry], b: &'a [Entry]) -> Vec<[&'a Entry; 2]> {
+    let nearest = |entry: &Entry, others: &[Entry]| {
+        let shared = |other: &Entry| {
+            entry.address.iter().zip(&other.address).take_while(|(a, b)| a == b).count()
+        };
+        let shared_end = |other: &Entry| {
+            entry
+                .address
+                .iter()
+                .rev()
+                .zip(other.address.iter().rev())
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
+        (0..others.len())
+            .rev()
+            .max_by_key(|&index| (shared(&others[index]), shared_end(&others[index])))
+    };
+    let forward =
+        a.iter().enumerate().filter_map(|(index, entry)| Some((index, nearest(entry, b)?)));
+    let backward =
+        b.iter().enumerate().filter_map(|(index, entry)| Some((nearest(entry, a)?, index)));
+    forward
+        .chain(backward)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(|(i, j)| [&a[i], &b[j]])
+        .collect()
+}
+
+impl Side {
+    pub(super) fn read(source: &Path, reader: &Reader) -> Result<Self> {
+        let mut side = Self { is_tree: source.is_dir(), ..Self::default() };
+        if side.is_tree {
+            side.read_tree(source, reader);
+        } else if is_path(source) {
+            let header = reader.read(source)?;
+            side.add(&header, Path::new(""));
+            side.header = Some(header);
+        } else {
+            for layout in registered::select(&source.to_string_lossy(), &[])?.structs {
+                side.entries.insert(
+                    layout.name.clone(),
+                    vec![Entry { address: Vec::new(), layout: Ok(layout) }],
+                );
+            }
+        }
+        Ok(side)
+    }
+
+    fn read_tree(&mut self, root: &Path, reader: &Reader) {
+        let is_shown = |entry: &DirEntry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        };
+        let is_header = |path: &Path| {
+            let extension = path.extension().unwrap_or_default();
+            ["h", "hh", "hpp", "hxx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+                && path.is_file()
+        };
+        for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_shown) {
+            match entry.as_ref().map(DirEntry::path) {
+                Ok(path) if is_header(path) => match reader.read(path) {
+                    Ok(header) => self.add(&header, path.strip_prefix(root).unwrap_or(path)),
+                    Err(error) => self.errors.push(error.to_string()),
+                },
+                Ok(_) => {}
+                Err(error) => self.errors.push(error.to_string()),
+            }
+        }
+    }
+
+    fn add(&mut self, header: &Header, path: &Path) {
+        for definition in header.definitions() {
+            let path = path.iter().map(|part| part.to_string_lossy().into_owned());
+            let address =
+                path.chain(definition.qualified_name.split("::").map(String::from)).collect();
+            let layout = definition.layout.clone().map_err(|why| refusal(definition, &why));
+            self.entries
+                .entry(definition.name.clone())
+                .or_default()
+                .push(Entry { address, layout });
+        }
+    }
+
+    /// A header answers for its includes too, and for a qualified name. Only if the name was
+    /// `asked` for is its absence from the header an error.
+    pub(super) fn named(&self, name: &str, asked: bool) -> Vec<Entry> {
+        let own = self.entries.get(name).cloned();
+        let elsewhere = || {
+            let layout = self.header.as_ref()?.find(name).cloned().map_err(|why| why.to_string());
+            (asked || layout.is_ok()).then(|| vec![Entry { address: Vec::new(), layout }])
+        };
+        own.or_else(elsewhere).unwrap_or_default()
+    }
+}

@@ -26,7 +26,7 @@ pub(crate) struct Token {
     pub(crate) location: Location,
     pub(crate) starts_line: bool,
     pub(crate) follows_space: bool,
-    /// A macro's name met during its own expansion, which never expands again.
+    /// A name that never expands: the operand of `defined`, or a macro's in its own expansion.
     pub(crate) inert: bool,
     /// The undecided conditional that this token depends on.
     pub(crate) branch: Branch,

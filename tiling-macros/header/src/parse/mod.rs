@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
             self.cursor.position += 3;
             return Ok(Some(self.scope));
         }
-        let inline = self.cursor.at("inline");
+        let mut inline = self.cursor.at("inline");
         if !self.cursor.ahead(inline.into()).is("namespace") || self.cursor.ahead(2).is("=") {
             return Ok(None);
         }
@@ -118,8 +118,10 @@ impl<'a> Parser<'a> {
         while self.cursor.peek().is_name() || self.cursor.at_any(&["::", "(", "["]) {
             let token = self.cursor.peek();
             self.cursor.skip();
-            if token.is_name() && !inline && !self.cursor.at("(") {
-                scope = self.scopes.namespace(scope, &token.text);
+            if token.is("inline") {
+                inline = true;
+            } else if token.is_name() && !self.cursor.at("(") {
+                scope = self.scopes.namespace(scope, &token.text, std::mem::take(&mut inline));
             }
             if self.scopes.names(scope).len() > NESTING {
                 return Err(too_deep("namespaces", &token.location));

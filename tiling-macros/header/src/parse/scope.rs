@@ -66,13 +66,13 @@ impl Scopes {
         self.add(Scope { name, parent: Some(parent), is_type: true, ..Scope::default() })
     }
 
-    /// Opens a namespace, or reopens it.
-    pub(super) fn namespace(&mut self, parent: ScopeId, name: &Rc<str>) -> ScopeId {
+    /// Opens a namespace, or reopens it. An `inline` one is another name for its parent.
+    pub(super) fn namespace(&mut self, parent: ScopeId, name: &Rc<str>, inline: bool) -> ScopeId {
         if let Some((Entity::Namespace(scope), _)) = self.own(parent, name).last() {
             return *scope;
         }
-        let scope =
-            self.add(Scope { name: Some(name.clone()), parent: Some(parent), ..Scope::default() });
+        let new = Scope { name: Some(name.clone()), parent: Some(parent), ..Scope::default() };
+        let scope = if inline { parent } else { self.add(new) };
         self.declare(parent, name, Entity::Namespace(scope), Branch::CERTAIN);
         scope
     }

@@ -113,14 +113,7 @@ impl Preprocessor<'_> {
             ("ifndef" | "elifndef", Some(name)) => return Ok(self.is_defined(name).map(|is| !is)),
             _ => {}
         }
-        // The operand of `defined` must not be expanded.
-        let mut tokens = line[2..].to_vec();
-        let mut protected = false;
-        for token in &mut tokens {
-            token.inert = protected;
-            protected = token.is("defined") || (protected && token.is("("));
-        }
-        let mut tokens = self.expand(tokens, 0)?;
+        let mut tokens = self.expand(line[2..].to_vec(), 0)?;
         tokens.push(Token::new(Kind::End, "", &keyword.location));
 
         let mut condition = Condition { preprocessor: self, cursor: Cursor::new(&tokens) };

@@ -69,6 +69,15 @@ impl Pending {
     }
 }
 
+/// The operand of `defined` is not expanded, even where a macro has brought the operator.
+fn awaits_defined_name(tokens: &[Token]) -> bool {
+    match tokens {
+        [.., operator, open] if open.is("(") => operator.is("defined"),
+        [.., operator] => operator.is("defined"),
+        [] => false,
+    }
+}
+
 fn macro_name<'a>(keyword: &Token, rest: &'a [Token]) -> Result<&'a Token> {
     let name = rest.first().filter(|name| name.is_name());
     name.ok_or_else(|| keyword.location.error(format!("`#{}` needs a macro's name", keyword.text)))
@@ -130,7 +139,7 @@ impl Preprocessor<'_> {
                 ));
             }
             None if name.is_reserved() => "the compiler".into(),
-            None if standard::is_limit(&name.text) => "a standard header".into(),
+            None if standard::is_integer_macro(&name.text) => "a standard header".into(),
             None => match self.unit.missing_before(usize::MAX) {
                 Some(missing) => missing,
                 None => return Ok(false),
@@ -147,6 +156,7 @@ impl Preprocessor<'_> {
         let mut pending = Pending { tokens, frames: Vec::new(), active: HashSet::new() };
         let branches = &self.unit.branches;
         while let Some(mut token) = pending.pop() {
+            token.inert |= awaits_defined_name(&output);
             match (token.is_name() && !token.inert).then(|| self.macros.get(&token.text)).flatten()
             {
                 Some(entry) if !branches.holds(entry.branch, branches.current()) => {

@@ -21,11 +21,11 @@ pub(super) const MACROS: &str = "\
 #define INTPTR_MAX INT64_MAX
 ";
 
-/// Whether a name is that of an integer type's limit, such as `LLONG_MIN` or `UINT_FAST8_MAX`.
-pub(super) fn is_limit(name: &str) -> bool {
+/// Whether a name is a standard macro for an integer type, such as `LLONG_MIN` or `UINT64_C`.
+pub(super) fn is_integer_macro(name: &str) -> bool {
     const TYPES: &str = "CHAR SCHAR WCHAR SHRT INT LONG LLONG INT_LEAST INT_FAST INTPTR INTMAX \
         PTRDIFF SSIZE";
-    name.strip_suffix("_MIN").or(name.strip_suffix("_MAX")).is_some_and(|ty| {
+    ["_MIN", "_MAX", "_C"].iter().find_map(|end| name.strip_suffix(end)).is_some_and(|ty| {
         let ty = ty.trim_start_matches('U').trim_end_matches(|c: char| c.is_ascii_digit());
         TYPES.split(' ').any(|known| known == ty)
     })

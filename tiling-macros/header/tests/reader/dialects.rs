@@ -89,6 +89,11 @@ fn names_are_looked_up_as_in_cpp() {
         ("namespace { const int M(4); } struct S { char c[M]; };", 4),
         ("struct B { enum { N = 5 }; }; struct S : B { char c[N]; };", 5),
         ("const int M = 1; namespace a::in { using ::M, b::N; struct S { char c[N]; }; }", 3),
+        ("namespace c::inline v { const int N = 6; } struct S { char c[c::N]; };", 6),
+        (
+            "namespace c { inline namespace v {} namespace v { const int N = 7; } struct S { char c[N]; }; }",
+            7,
+        ),
         ("void f() { const int N = 9; } struct S { char c[N]; };", 1),
     ] {
         assert_reads(format!("{outer} {text}"), &format!("c:char[{len}]@0 ={len}"));

@@ -33,6 +33,17 @@ fn macros_expand_as_in_c() {
 }
 
 #[test]
+fn the_operand_of_defined_is_not_expanded() {
+    for condition in ["defined Y", "defined(Y)", "HAS_Y"] {
+        let text = OPTIONAL.replace("def WIDE", &format!(" {condition}"));
+        assert_reads(
+            format!("#define Y Z\n#define HAS_Y defined(Y)\n{text}"),
+            "a:char@0 b:i32@4 =8",
+        );
+    }
+}
+
+#[test]
 fn a_header_may_give_the_dialect_its_own_meaning() {
     let text = "#define BEGIN_TILING_DATA_DEF(n) struct n {\nBEGIN_TILING_DATA_DEF(S) int a; };";
     assert_reads(text, "a:i32@0 =4");
@@ -53,7 +64,9 @@ fn a_missing_include_or_the_compiler_might_define_it() {
         "t.h:3: `WIDE` may be defined by an include that was not found (gone.h)",
     );
     assert_refuses(OPTIONAL.replace("WIDE", "__CCE_AICORE__"), 3, "may be defined by the compiler");
-    assert_refuses(OPTIONAL.replace("WIDE", "LLONG_MIN"), 3, "may be defined by a standard header");
+    for name in ["LLONG_MIN", "UINT64_C"] {
+        assert_refuses(OPTIONAL.replace("WIDE", name), 3, "may be defined by a standard header");
+    }
 
     let with = |reader: &mut Reader| {
         sketch_of_s(reader.read_bytes("t.h", after_missing.as_bytes())).unwrap()

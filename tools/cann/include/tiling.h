@@ -192,7 +192,8 @@ typedef struct tiling_plan {
   bool has_need_atomic, has_tiling_cond, has_simt_block_dim, has_simt_grid_dim;
 } tiling_plan;
 
-/* After a failure, even a panic of the operator, the node can be used again. */
+/* After a failure, even a panic of the operator, the node can be used again. The data and the plan
+ * are then unspecified. */
 bool tiling_v1_tile(const tiling_node *node, const tiling_call *call, tiling_plan *plan,
                     tiling_error *error);
 

@@ -126,7 +126,7 @@ impl RawCall {
         let (mut input_views, mut output_views) = (SmallVec::new(), SmallVec::new());
         let (mut inputs, mut outputs) = (SmallVec::new(), SmallVec::new());
         // SAFETY: the caller's promise, which includes that the data overlaps nothing else. What C
-        // left in that buffer is never read, since a tiler only writes to it.
+        // left in that buffer is never read, since a tiler reads only what it has written there.
         let data = unsafe {
             let raw = items(self.inputs, self.input_count, "inputs")?;
             bind("inputs", raw, signature.inputs, &mut input_views, &mut inputs)?;

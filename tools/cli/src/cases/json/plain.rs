@@ -54,6 +54,11 @@ struct Reader<'de> {
 }
 
 impl<'de> Reader<'de> {
+    #[inline]
+    fn rest(&self) -> &'de [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
     /// The next byte that is no space.
     #[inline]
     fn peek(&mut self) -> Option<u8> {
@@ -74,18 +79,17 @@ impl<'de> Reader<'de> {
         Ok(())
     }
 
-    /// The text up to the first byte that `ends` it.
     #[inline]
-    fn until(&mut self, ends: impl Fn(u8) -> bool) -> Result<&'de str> {
+    fn take(&mut self, length: Option<usize>) -> Result<&'de str> {
         let start = self.at;
-        self.at += self.text.as_bytes()[start..].iter().position(|&it| ends(it)).ok_or(GaveUp)?;
+        self.at += length.ok_or(GaveUp)?;
         self.text.get(start..self.at).ok_or(GaveUp)
     }
 
     #[inline]
     fn string(&mut self) -> Result<&'de str> {
         self.expect(b'"')?;
-        let string = self.until(|byte| byte == b'"')?;
+        let string = self.take(find_quote(self.rest()))?;
         self.at += 1;
         Ok(string)
     }
@@ -94,7 +98,7 @@ impl<'de> Reader<'de> {
     #[inline]
     fn natural(&mut self) -> Option<u64> {
         let mut number = 0;
-        for (length, &byte) in self.text.as_bytes()[self.at..].iter().enumerate().take(19) {
+        for (length, &byte) in self.rest().iter().enumerate().take(19) {
             match byte {
                 b'0'..=b'9' => number = 10 * number + u64::from(byte - b'0'),
                 b'.' | b'e' | b'E' => break,
@@ -110,7 +114,7 @@ impl<'de> Reader<'de> {
     /// A number, a truth value or `null`.
     #[inline]
     fn word(&mut self) -> Result<&'de str> {
-        self.until(|byte| matches!(byte, b' ' | b',' | b']' | b'}'))
+        self.take(self.rest().iter().position(|byte| b" ,]}".contains(byte)))
     }
 
     /// An array or an object, whose opening bracket is next.
@@ -168,6 +172,18 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
         seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}
+
+/// Tests 16 bytes at once, which is all of most strings.
+#[inline]
+fn find_quote(bytes: &[u8]) -> Option<usize> {
+    let quotes = bytes.first_chunk::<16>().map_or(0, |start| {
+        u128::from_le_bytes(start.map(|byte| if byte == b'"' { 0xff } else { 0 }))
+    });
+    match quotes {
+        0 => memchr::memchr(b'"', bytes),
+        quotes => Some(quotes.trailing_zeros() as usize / 8),
     }
 }
 
@@ -235,7 +251,7 @@ mod tests {
 
     use super::*;
 
-    const PLAIN: &str = r#"{"a": [1, 20, 0, -3, 1.5e3, 18446744073709551615], "行": {"b": null}, "c": [true, false, [], {}, ""]}"#;
+    const PLAIN: &str = r#"{"a": [1, 20, 0, -3, 1.5e3, 18446744073709551615], "行": {"longer than 16 bytes": null}, "c": [true, false, [], {}, ""]}"#;
 
     #[track_caller]
     fn agrees_or_gives_up(text: &str) {

@@ -42,6 +42,11 @@ rivals! {
     apart(soc = [Ascend910B]) -> Two;
 }
 
+#[op_tiling(Contrary)]
+fn contrary(#[attr(default = 3, one_of = [1, 2])] mode: i64) -> Result<Plan<One>> {
+    decline!("is never run")
+}
+
 #[test]
 fn every_conflict_is_reported_with_its_places() {
     let message = Registry::linked().unwrap_err().to_string();
@@ -50,5 +55,6 @@ fn every_conflict_is_reported_with_its_places() {
     assert!(has(&["OnesLike: ", "tiling-ops", here, "both declare the operator"]), "{message}");
     assert!(has(&["`first`", "`tied`", "both have priority 0 on Ascend310P"]), "{message}");
     assert!(has(&["`narrow`", "`wide`", "fill different structs for key 0"]), "{message}");
+    assert!(has(&["the default of `mode` in `contrary`", "is 3, but must be 1 or 2"]), "{message}");
     assert!(!has(&["`apart`"]), "{message}");
 }

@@ -68,8 +68,8 @@ copies! {
         copy(Tiles::deal(elements.into(), platform.aiv_cores), tile(platform)?)
     }
     EmptyDivisor: fn empty_divisor(platform, x) {
-        let rows = x.elements() / x.dim(-1);
-        copy(Tiles::deal(rows * x.dim(-1), platform.aiv_cores), tile(platform)?)
+        let rows = x.elements() / x.dim_or_one(-1);
+        copy(Tiles::deal(rows * x.dim_or_one(-1), platform.aiv_cores), tile(platform)?)
     }
     WrongName: fn wrong_name(platform, x) {
         ensure!(x.rank() < 3, [input], "has too many axes");
@@ -226,6 +226,39 @@ fn draws_and_shrinks_every_kind_of_argument() {
     assert_eq!(Vec::from_iter(summary.strategies[0].keys.keys()), [&0, &1]);
     assert_eq!(summary.strategies[0].missed_keys, Some(vec![Mode::Never as u64]));
     assert!(summary.to_string().contains("keys not reached: 2"), "{summary}");
+}
+
+#[tiling_data]
+struct ForeachTilingData {
+    count: u32,
+    lengths: [i64; 100],
+}
+
+fn foreach_kernel(core: &mut Core, data: &ForeachTilingData, _: ()) -> Result<()> {
+    let mut lengths = data.lengths.iter().take(data.count as usize).enumerate();
+    lengths.try_for_each(|(index, &length)| {
+        core.write("ys", Region::from(0..length).of_instance(index))
+    })
+}
+
+/// Forgets that the struct has room for only so many tensors.
+#[op_tiling(Foreach, kernel = foreach_kernel)]
+fn foreach(
+    #[input(dtype = F32)] xs: TensorList,
+    #[input(dtype = xs, shape = xs)] others: TensorList,
+    #[output(dtype = xs, shape = xs)] ys: TensorList,
+) -> Result<Plan<ForeachTilingData>> {
+    let mut data = ForeachTilingData { count: xs.len() as u32, ..Default::default() };
+    xs.iter().enumerate().for_each(|(index, x)| data.lengths[index] = x.elements());
+    Ok(Plan::new(1, data))
+}
+
+#[test]
+fn pairs_lists_up_and_overfills_their_arrays() {
+    let summary = sweep_of("Foreach").calls(500).run();
+    let [failure] = &summary.failures[..] else { panic!("{summary}") };
+    assert_eq!(failure.call.inputs[0].len(), 101, "{summary}");
+    assert!(summary.planned > 450, "{summary}");
 }
 
 #[test]

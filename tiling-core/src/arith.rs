@@ -4,6 +4,7 @@
 use std::any::type_name;
 use std::panic::Location;
 
+use crate::error::cold;
 use crate::{Error, Result};
 
 /// Rounding and narrowing of counts. Dims, sizes and counts are `i64`, as in CANN.
@@ -80,7 +81,10 @@ impl Count for i64 {
     fn fit<T: TryFrom<i64>>(self) -> Result<T> {
         match T::try_from(self) {
             Ok(narrow) => Ok(narrow),
-            Err(_) => Err(too_wide(self, type_name::<T>(), Location::caller())),
+            Err(_) => {
+                let at = Location::caller();
+                Err(cold(move || too_wide(self, type_name::<T>(), at)))
+            }
         }
     }
 }
@@ -91,8 +95,6 @@ fn cannot_round(count: i64, unit: i64) -> ! {
     panic!("cannot round {count} by {unit}: the divisor must be positive, and the result fit i64")
 }
 
-#[cold]
-#[inline(never)]
 fn too_wide(count: i64, ty: &str, at: &Location<'_>) -> Error {
     Error::refused(
         &[],

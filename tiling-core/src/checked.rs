@@ -1,6 +1,7 @@
 //! Arithmetic that refuses a call where it would overflow.
 
 use crate::arith::{align_down, align_up, ceil_div};
+use crate::error::cold;
 use crate::{Error, Result};
 
 /// Evaluates integer arithmetic as `i64`, and gives a refusal where it would overflow or divide by
@@ -59,12 +60,10 @@ impl Checked {
 
     #[inline(always)]
     pub fn finish(self, expression: &'static &'static str) -> Result<i64> {
-        self.0.ok_or_else(|| out_of_range(expression))
+        self.0.ok_or_else(|| cold(move || out_of_range(expression)))
     }
 }
 
-#[cold]
-#[inline(never)]
 fn out_of_range(expression: &str) -> Error {
     Error::refused(&[], format_args!("`{expression}` overflows 64 bits or divides by zero"))
 }

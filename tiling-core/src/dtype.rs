@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::layout::message::Message;
 use crate::layout::{EnumLayout, TilingEnum, Variant};
 
 macro_rules! dtypes {
@@ -123,10 +124,47 @@ impl DType {
         self as i64
     }
 
-    /// The bytes of one element, rounded up for types of under 8 bits.
+    /// The bytes of one element.
+    ///
+    /// # Panics
+    ///
+    /// If that is no whole number, as for `int4`. Use [`bits`](Self::bits) or
+    /// [`bytes`](Self::bytes) where such a dtype is allowed.
     #[inline]
+    #[track_caller]
     pub const fn size(self) -> i64 {
-        (self.bits() + 7) >> 3
+        const SIZES: [u8; 64] = {
+            let (mut sizes, mut rest) = ([0; 64], DType::ALL);
+            while let [dtype, others @ ..] = rest {
+                sizes[*dtype as usize] =
+                    if dtype.bits() % 8 == 0 { dtype.bits() as u8 / 8 } else { 0 };
+                rest = others;
+            }
+            sizes
+        };
+        match SIZES[self as usize] {
+            0 => self.has_no_size(),
+            size => size as i64,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    const fn has_no_size(self) -> ! {
+        let message = Message::new(self.name()).text(" has ").number(self.bits() as i128);
+        panic!(
+            "{}",
+            message.text(" bits, so no `size()` in bytes; use `bits()` or `bytes(count)`").as_str()
+        )
+    }
+
+    /// The bytes of `count` elements, rounded up. It stops at the limits of `i64`.
+    #[inline]
+    pub const fn bytes(self, count: i64) -> i64 {
+        (count >> 3)
+            .saturating_mul(self.bits())
+            .saturating_add(((count & 7) * self.bits() + 7) >> 3)
     }
 
     /// The dtype with this name in any letter case: CANN's own, or a common one such as `fp16`,
@@ -206,6 +244,13 @@ impl<const N: usize> From<[DType; N]> for DTypeSet {
     #[inline]
     fn from(dtypes: [DType; N]) -> Self {
         Self::of(&dtypes)
+    }
+}
+
+impl From<&[DType]> for DTypeSet {
+    #[inline]
+    fn from(dtypes: &[DType]) -> Self {
+        Self::of(dtypes)
     }
 }
 

@@ -31,13 +31,20 @@ struct Failure {
     remedy: Option<Remedy>,
 }
 
+impl Failure {
+    fn new(kind: ErrorKind, message: String) -> Box<Self> {
+        Box::new(Self { kind, culprits: Vec::new(), message, remedy: None })
+    }
+}
+
 /// What the first culprit would have to be. A sweep uses it to mend the calls that it makes up.
 #[derive(Clone, Debug)]
 pub(crate) enum Remedy {
-    Shape(Vec<i64>),
-    DType(DType),
-    /// An output that cannot be inferred has to be given.
-    Give,
+    /// One for each of its tensors.
+    Shapes(Vec<Vec<i64>>),
+    DTypes(Vec<DType>),
+    /// The number of its tensors.
+    Count(usize),
 }
 
 /// The kinds of [`Error`].
@@ -56,20 +63,18 @@ impl Error {
     /// A refusal that blames these inputs, outputs or attrs, or `platform`.
     ///
     /// If a tiling names none, its largest input is blamed.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     pub fn refused(culprits: &[&str], message: impl Display) -> Self {
-        Self::failed(ErrorKind::Refused, message.to_string()).blame(culprits)
+        cold(move || Self::failed(ErrorKind::Refused, &message).blame(culprits))
     }
 
     #[cold]
-    #[inline(never)]
     pub(crate) fn bug(message: impl Display) -> Self {
-        Self::failed(ErrorKind::Bug, message.to_string())
+        Self::failed(ErrorKind::Bug, &message)
     }
 
-    fn failed(kind: ErrorKind, message: String) -> Self {
-        Self(Repr::Failed(Box::new(Failure { kind, culprits: Vec::new(), message, remedy: None })))
+    fn failed(kind: ErrorKind, message: &dyn Display) -> Self {
+        Self(Repr::Failed(Failure::new(kind, message.to_string())))
     }
 
     /// This error with other culprits.
@@ -81,11 +86,22 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_remedy(mut self, remedy: Option<Remedy>) -> Self {
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
         if let Repr::Failed(failure) = &mut self.0 {
-            failure.remedy = remedy;
+            failure.remedy = Some(remedy);
         }
         self
+    }
+
+    /// Says which tensor of a list it is about.
+    #[inline(always)]
+    pub(crate) fn in_list(mut self, index: usize) -> Self {
+        cold(move || {
+            if let Repr::Failed(failure) = &mut self.0 {
+                failure.message.insert_str(0, &format!("tensor {index}: "));
+            }
+            self
+        })
     }
 
     pub(crate) fn remedy(&self) -> Option<&Remedy> {
@@ -137,9 +153,9 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 impl From<KeyError> for Error {
-    #[cold]
+    #[inline(always)]
     fn from(error: KeyError) -> Self {
-        Self::bug(error)
+        cold(move || Self::bug(error))
     }
 }
 
@@ -157,15 +173,26 @@ pub const fn declined(reason: &'static &'static str) -> Error {
 }
 
 /// Builds an error out of line, so that a check costs the plan's path only its comparison.
-#[cold]
-#[inline(never)]
+///
+/// Only the box comes from the call. Were the whole `Error` to, the optimiser could not tell it from
+/// the `Ok` that shares its tag, and would take each failed check to rejoin the plan's path.
+#[inline(always)]
 pub fn cold(make: impl FnOnce() -> Error) -> Error {
-    make()
+    #[cold]
+    #[inline(never)]
+    fn boxed(make: impl FnOnce() -> Error) -> Box<Failure> {
+        match make().0 {
+            Repr::Failed(failure) => failure,
+            Repr::Declined(reason) => Failure::new(ErrorKind::Declined, reason.to_string()),
+        }
+    }
+    Error(Repr::Failed(boxed(make)))
 }
 
 /// Returns a refusal that blames the inputs, outputs or attrs in brackets, or `platform`.
 ///
-/// Say what the value is and what is allowed.
+/// Say what the value is and what is allowed. The message is built in a `move` closure, off the
+/// plan's path, so give it a reference to any value that is still borrowed.
 ///
 /// ```
 /// # use tiling_core::prelude::*;
@@ -181,6 +208,9 @@ macro_rules! refuse {
             let culprits = [$($crate::__private::unraw(::core::stringify!($culprit))),*];
             $crate::Error::refused(&culprits, ::core::format_args!($($message)+))
         }))
+    };
+    ($($other:tt)*) => {
+        ::core::compile_error!("expected the names of the arguments to blame and then a message: `[x], \"is {x}, but must be ...\"`")
     };
 }
 
@@ -201,6 +231,9 @@ macro_rules! ensure {
 macro_rules! decline {
     ($reason:literal $(,)?) => {
         return ::core::result::Result::Err($crate::__private::declined(&$reason))
+    };
+    ($($other:tt)*) => {
+        ::core::compile_error!("expected one string literal: a later strategy may still plan the call, so nothing is formatted")
     };
 }
 

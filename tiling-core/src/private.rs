@@ -91,13 +91,13 @@ mod host {
     pub use crate::checked::Checked;
     pub use crate::error::{cold, declined, unraw};
     pub use crate::op::attr::Attr;
+    pub use crate::op::expected::{ANY_SHAPE, ExpectedDTypes};
     pub use crate::op::frame::{Args, Frame, Run, apart, run};
     pub use crate::op::input::Input;
     pub use crate::op::plan::Outcome;
     pub use crate::op::rules::*;
-    pub use crate::op::setup::{Context, Preparation};
+    pub use crate::op::setup::{Context, Preparation, check_compile_info};
     pub use crate::op::strategy::{Entry, TILING_STRATEGIES, declares, describe};
-    pub use crate::tensor::dims::AnyShape;
     pub use tiling_macros::checked_steps;
 
     pub mod declare {

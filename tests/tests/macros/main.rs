@@ -6,6 +6,7 @@ mod attrs;
 mod data;
 mod in_place;
 mod keys;
+mod lists;
 mod strategies;
 mod tensors;
 

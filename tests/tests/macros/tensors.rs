@@ -2,7 +2,7 @@
 
 use tiling_core::op::Arity;
 use tiling_core::prelude::*;
-use tiling_core::{Call, TensorDesc};
+use tiling_core::{Call, ErrorKind, TensorDesc};
 
 use crate::{Seen, call, refusal, report, seen};
 
@@ -62,7 +62,7 @@ fn every_kind_of_input_is_bound() -> Result<()> {
 
     assert_eq!(
         refusal(&all.tensor("parts", I8, [1])?),
-        "parts, x: dtype is int8, but must be float16 to agree with x"
+        "parts, x: tensor 2: dtype is int8, but must be float16 to agree with x"
     );
     assert_eq!(
         refusal(&least.clone().tensor("axes", I64, [1])?),
@@ -158,5 +158,49 @@ fn given_outputs_are_checked_if_written() -> Result<()> {
         assert_eq!(refusal(&call), expected);
     }
     assert_eq!(seen(&with("stats", F16, &[9]).attr("with_stats", false)), [15, 9]);
+    Ok(())
+}
+
+#[op_tiling(Axes)]
+fn axes(
+    #[input(rank = 1.., shape = (x.leading(1), [x.dim(x.rank() - 1)]))] x: Tensor,
+    #[attr] axis: i64,
+) -> Result<Plan<Seen>> {
+    report([x.dim_or_one(axis), x.trailing(2).iter().product(), x.dim(axis), x.dtype().size()])
+}
+
+#[test]
+fn a_missing_axis_or_a_size_under_a_byte_is_the_operators_bug() -> Result<()> {
+    let on =
+        |dtype, shape: &[i64], axis: i64| call("Axes").attr("axis", axis).tensor("x", dtype, shape);
+    assert_eq!(seen(&on(F32, &[2, 3, 5], -3)?), [2, 15, 2, 4]);
+    assert_eq!(refusal(&on(F32, &[], 0)?), "x: rank of [] is 0, but must be at least 1");
+    for (call, expected) in [
+        (on(F32, &[4, 8], 2)?, "`x` has the shape [4, 8], so it has no axis 2"),
+        (on(F32, &[4, 8], i64::MIN)?, "so it has no axis -9223372036854775808"),
+        (on(I4, &[4, 8], 0)?, "int4 has 4 bits, so no `size()` in bytes"),
+    ] {
+        let error = call.plan().unwrap_err();
+        assert!(error.kind() == ErrorKind::Bug && error.message().contains(expected), "{error}");
+    }
+    assert_eq!([I4.bytes(3), DType::F6E2M3.bytes(9), F32.bytes(i64::MAX)], [2, 7, i64::MAX]);
+    Ok(())
+}
+
+#[op_tiling(Unwritten, kernel = writes_anyway)]
+fn unwritten(#[output(shape = [4], dtype = F32, written = false)] y: Tensor) -> Result<Plan<Seen>> {
+    report([])
+}
+
+fn writes_anyway(core: &mut Core, _: &Seen, (): ()) -> Result<()> {
+    core.write("y", 0..4)
+}
+
+#[test]
+fn a_kernel_may_not_write_an_output_that_is_not_checked() -> Result<()> {
+    assert_eq!(
+        call("Unwritten").verify()?.to_string(),
+        "bounds: core 0: writes elements 0..4 of y: declared not `written` in this call"
+    );
     Ok(())
 }

@@ -175,7 +175,9 @@ impl Part {
             if code > self.max_code as u128 {
                 let message = self.about().text("needs a code of ").number(code as i128);
                 let message = message.text(", but has room for ").number(self.max_code as i128);
-                report(Some(message.text(" at most; give it more digits or bits")));
+                report(Some(
+                    message.text(" at most; give it more digits or bits, or fewer `values`"),
+                ));
             }
             let mut earlier = 0;
             while earlier < index {
@@ -201,14 +203,15 @@ impl Part {
         if T::VARIANTS.is_some() && self.values.is_empty() && !self.by_position {
             return Ok(value * self.unit);
         }
-        let mut position = 0u64;
-        for (low, high) in self.ranges() {
+        // No iterator, so that the loop surely folds away for a constant part.
+        let (mut index, mut position) = (0, 0u64);
+        while let Some((low, high)) = self.declared(index) {
             if (low..=high).contains(&value) {
                 return Ok(
                     if self.by_position { position + (value - low) } else { value } * self.unit
                 );
             }
-            position += high - low + 1;
+            (index, position) = (index + 1, position + (high - low + 1));
         }
         Err(KeyError::Value { part: self, value })
     }
@@ -220,7 +223,7 @@ impl Part {
     }
 
     /// Range `index` of the declared values.
-    #[inline]
+    #[inline(always)]
     const fn declared(&self, index: usize) -> Option<(u64, u64)> {
         match (self.values, self.variants) {
             ([], Some(layout)) if index < layout.variants.len() => {

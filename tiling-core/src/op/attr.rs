@@ -83,6 +83,19 @@ into_values! {
     Str: &str, String;
 }
 
+/// Rounds, since CANN's float attrs have 32 bits.
+impl From<f64> for AttrValue {
+    fn from(float: f64) -> Self {
+        Self::Float(float as f32)
+    }
+}
+
+impl<T: Into<AttrValue>, const N: usize> From<[T; N]> for AttrValue {
+    fn from(items: [T; N]) -> Self {
+        Vec::from(items).into()
+    }
+}
+
 impl<E: TilingEnum> From<E> for AttrValue {
     fn from(variant: E) -> Self {
         if E::IS_DTYPE { Self::Int(variant.value()) } else { variant.name().into() }

@@ -4,8 +4,8 @@ use std::ops::{Bound, RangeInclusive};
 
 use super::attr::{Attr, Stored};
 use super::input::Input;
-use super::{AttrDomain, AttrParam, AttrValue, Signature, TensorParam};
-use crate::{DTypeSet, Format};
+use super::{AttrDomain, AttrParam, AttrValue, Setup, Signature, TensorParam};
+use crate::{DTypeSet, Format, Result};
 
 pub const fn signature(
     name: &'static str,
@@ -13,17 +13,19 @@ pub const fn signature(
     inputs: &'static [TensorParam],
     outputs: &'static [TensorParam],
     attrs: &'static [AttrParam],
+    compile_info_checks: &'static [fn(&Setup) -> Result<()>],
 ) -> Signature {
-    Signature { name, doc, inputs, outputs, attrs }
+    Signature { name, doc, inputs, outputs, attrs, compile_info_checks }
 }
 
 pub struct Constraints {
-    pub dtypes: Option<fn() -> DTypeSet>,
+    pub dtypes: fn() -> Option<DTypeSet>,
     pub ranks: RangeInclusive<usize>,
     pub formats: &'static [Format],
     pub nonempty: bool,
     pub shape_rule: Option<&'static str>,
     pub dtype_rule: Option<&'static str>,
+    pub written_rule: Option<&'static str>,
 }
 
 pub const fn tensor<'a, T: Input<'a>>(
@@ -31,7 +33,8 @@ pub const fn tensor<'a, T: Input<'a>>(
     doc: &'static str,
     constraints: Constraints,
 ) -> TensorParam {
-    let Constraints { dtypes, ranks, formats, nonempty, shape_rule, dtype_rule } = constraints;
+    let Constraints { dtypes, ranks, formats, nonempty, shape_rule, dtype_rule, written_rule } =
+        constraints;
     let (arity, value_dependent) = (T::ARITY, T::VALUE_DEPENDENT);
     TensorParam {
         name,
@@ -43,6 +46,7 @@ pub const fn tensor<'a, T: Input<'a>>(
         nonempty,
         shape_rule,
         dtype_rule,
+        written_rule,
         dtypes,
     }
 }

@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::setup::Preparation;
 use super::{Launch, Output, Signature};
-use crate::{Error, Operand, Result};
+use crate::{Error, Operand, Result, TensorRef};
 
 /// One call: its operands, and where the results go.
 #[doc(hidden)]
@@ -72,9 +72,16 @@ impl<'a> Frame<'a> {
 
     #[cold]
     #[inline(never)]
-    pub fn report<'t>(&mut self, output: impl Input<'t>, written: bool) {
+    pub fn report<'t, T: Input<'t>>(&mut self, output: T, written: bool) {
         if let Some(inferred) = &mut self.inferred {
-            let tensors = output.tensors().map(|tensor| tensor.desc().into()).collect();
+            let mut tensors = Vec::new();
+            _ = output.try_each(|_, tensor| {
+                let desc = tensor.desc();
+                tensors.push(
+                    TensorRef { value: desc.value.filter(|_| T::VALUE_DEPENDENT), ..desc }.into(),
+                );
+                Ok(())
+            });
             inferred.push(Output { tensors, written });
         }
     }

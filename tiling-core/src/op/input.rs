@@ -1,8 +1,10 @@
 //! The types that an input or output may have, and how each is bound. Generated code calls this.
 
 use super::Arity;
+use super::expected::ExpectedShapes;
 use crate::error::Remedy;
-use crate::tensor::dims::{Expected, unusual};
+use crate::tensor::dims::unusual;
+use crate::tensor::list::ListDTypes;
 use crate::{Error, HostTensor, Operand, Result, Tensor, TensorList, TensorRef};
 
 /// One tensor of an input or output.
@@ -57,13 +59,25 @@ pub trait Input<'a>: Copy {
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self>;
 
     /// A shortcut for `bind` and a check of the shape. `None` means only that both are needed.
-    fn bind_usual(
+    fn bind_usual<'e>(
         operand: &'a Operand<'a>,
         name: &'static str,
-        shape: impl Expected,
+        shapes: impl ExpectedShapes<'e>,
     ) -> Option<Self>;
 
-    fn tensors(self) -> impl Iterator<Item = Tensor<'a>>;
+    /// For a list that is left out: these tensors with these dtypes.
+    fn infer_list(
+        _: &'a [TensorRef<'a>],
+        _: ListDTypes<'a>,
+        _name: &'static str,
+    ) -> Option<Result<Self>> {
+        None
+    }
+
+    fn count(self) -> usize;
+
+    /// Checks each tensor, by its index. An error says which one of a list it is about.
+    fn try_each(self, check: impl FnMut(usize, Tensor<'a>) -> Result<()>) -> Result<()>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -78,18 +92,23 @@ impl<'a, T: Element<'a>> Input<'a> for T {
     }
 
     #[inline(always)]
-    fn bind_usual(
+    fn bind_usual<'e>(
         operand: &'a Operand<'a>,
         name: &'static str,
-        shape: impl Expected,
+        shapes: impl ExpectedShapes<'e>,
     ) -> Option<Self> {
-        let Operand::One(desc) = operand else { return unusual() };
-        Some(T::wrap(Tensor::usual(desc, name, shape)?))
+        let (Operand::One(desc), None) = (operand, shapes.list()) else { return unusual() };
+        Some(T::wrap(Tensor::usual(desc, name, shapes.at(0))?))
     }
 
     #[inline(always)]
-    fn tensors(self) -> impl Iterator<Item = Tensor<'a>> {
-        std::iter::once(self.tensor())
+    fn count(self) -> usize {
+        1
+    }
+
+    #[inline(always)]
+    fn try_each(self, mut check: impl FnMut(usize, Tensor<'a>) -> Result<()>) -> Result<()> {
+        check(0, self.tensor())
     }
 }
 
@@ -107,20 +126,28 @@ impl<'a, T: Element<'a>> Input<'a> for Option<T> {
     }
 
     #[inline(always)]
-    fn bind_usual(
+    fn bind_usual<'e>(
         operand: &'a Operand<'a>,
         name: &'static str,
-        shape: impl Expected,
+        shapes: impl ExpectedShapes<'e>,
     ) -> Option<Self> {
-        match operand {
-            Operand::Absent => Some(None),
-            _ => T::bind_usual(operand, name, shape).map(Some),
+        match (operand, shapes.list()) {
+            (Operand::Absent, None) => Some(None),
+            _ => T::bind_usual(operand, name, shapes).map(Some),
         }
     }
 
     #[inline(always)]
-    fn tensors(self) -> impl Iterator<Item = Tensor<'a>> {
-        self.map(T::tensor).into_iter()
+    fn count(self) -> usize {
+        self.is_some().into()
+    }
+
+    #[inline(always)]
+    fn try_each(self, check: impl FnMut(usize, Tensor<'a>) -> Result<()>) -> Result<()> {
+        match self {
+            Some(element) => element.try_each(check),
+            None => Ok(()),
+        }
     }
 }
 
@@ -131,22 +158,39 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
 
     #[inline]
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
-        Self::new(operand.tensors(), name)
+        Self::new(operand.tensors(), ListDTypes::Of(operand.tensors()), name)
     }
 
     #[inline]
-    fn bind_usual(
+    fn bind_usual<'e>(
         operand: &'a Operand<'a>,
         name: &'static str,
-        shape: impl Expected,
+        shapes: impl ExpectedShapes<'e>,
     ) -> Option<Self> {
-        let usual = |desc| Tensor::usual(desc, name, shape).is_some();
-        operand.tensors().iter().all(usual).then(|| Self::bind(operand, name).ok())?
+        let descs = operand.tensors();
+        let usual = |(index, desc)| Tensor::usual(desc, name, shapes.at(index)).is_some();
+        let paired = shapes.list().is_none_or(|list| list.len() == descs.len());
+        (paired && descs.iter().enumerate().all(usual)).then(|| Self::bind(operand, name).ok())?
+    }
+
+    fn infer_list(
+        descs: &'a [TensorRef<'a>],
+        dtypes: ListDTypes<'a>,
+        name: &'static str,
+    ) -> Option<Result<Self>> {
+        (!<T as Element>::VALUE_DEPENDENT).then(|| Self::new(descs, dtypes, name))
     }
 
     #[inline]
-    fn tensors(self) -> impl Iterator<Item = Tensor<'a>> {
-        self.iter().map(T::tensor)
+    fn count(self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn try_each(self, mut check: impl FnMut(usize, Tensor<'a>) -> Result<()>) -> Result<()> {
+        self.iter().enumerate().try_for_each(|(index, element)| {
+            check(index, element.tensor()).map_err(|error| error.in_list(index))
+        })
     }
 }
 
@@ -156,7 +200,7 @@ fn only_one<'a>(operand: &'a Operand<'a>, name: &str) -> Result<&'a TensorRef<'a
     match operand.tensors() {
         [desc] => Ok(desc),
         [] => {
-            Err(Error::refused(&[name], "is required, but missing").with_remedy(Some(Remedy::Give)))
+            Err(Error::refused(&[name], "is required, but missing").with_remedy(Remedy::Count(1)))
         }
         list => Err(Error::refused(
             &[name],

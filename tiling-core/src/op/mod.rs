@@ -8,6 +8,8 @@ mod call;
 mod command_line;
 #[doc(hidden)]
 pub(crate) mod declare;
+#[doc(hidden)]
+pub(crate) mod expected;
 pub(crate) mod frame;
 pub(crate) mod input;
 mod launch;

@@ -8,6 +8,7 @@ use super::{Setup, Signature, Strategy, Tiler};
 use crate::layout::{StructLayout, Type};
 use crate::lookup::{folded, unknown};
 use crate::text::choices;
+use crate::unwind::contain;
 use crate::{Error, Platform, Result};
 
 /// Every `#[op_tiling]` in the program, by operator. It is immutable, and shared by all threads.
@@ -23,7 +24,7 @@ impl Registry {
     ///
     /// # Errors
     ///
-    /// If there are none, or if two registrations conflict.
+    /// If there are none, if two registrations conflict, or if an attr's default is not allowed.
     pub fn linked() -> Result<&'static Self> {
         static LINKED: LazyLock<Result<Registry>> = LazyLock::new(Registry::gather);
         LINKED.as_ref().map_err(Error::clone)
@@ -163,12 +164,33 @@ impl Operator {
         Tiler::new(self, setup)
     }
 
+    /// Parses the compile info as [`prepare`](Self::prepare) would, for a host that has no attrs yet.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`CompileInfo::parse`](crate::CompileInfo::parse). Any other fault is left to `prepare`.
+    pub fn check_compile_info(&self, setup: &Setup) -> Result<()> {
+        let platform = &setup.platform;
+        contain(|| {
+            if platform.validate().is_err()
+                || !self.strategies.iter().any(|it| it.applies_to(platform))
+            {
+                return Ok(());
+            }
+            self.signature.compile_info_checks.iter().try_for_each(|check| check(setup))
+        })
+    }
+
     fn conflicts(&self) -> impl Iterator<Item = String> {
         let all = &self.strategies;
         let pairs = (0..all.len()).flat_map(move |i| all[..i].iter().map(move |&a| (a, all[i])));
-        pairs.filter_map(|(a, b)| {
-            Some(format!("{}: {a:?} and {b:?} {}", self.name(), conflict(a, b)?))
-        })
+        let rivals =
+            pairs.filter_map(|(a, b)| Some(format!("{a:?} and {b:?} {}", conflict(a, b)?)));
+        let defaults = self.signature.attrs.iter().filter_map(move |param| {
+            let refusal = param.resolve(Some(&param.default()?)).err()?;
+            Some(format!("the default of `{}` in {:?} {}", param.name, all[0], refusal.message()))
+        });
+        rivals.chain(defaults).map(|fault| format!("{}: {fault}", self.name()))
     }
 }
 

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::Arity;
+use super::expected::{ExpectedDTypes, ExpectedShapes};
 use super::input::Input;
 use crate::error::{Remedy, cold};
 use crate::tensor::shape::too_many_dims;
 use crate::text::choices;
-use crate::{DTypeSet, Dims, Error, Format, MAX_RANK, Operand, Result, Shape, Tensor, TensorRef};
+use crate::{Dims, Error, Format, MAX_RANK, Operand, Result, Shape, TensorRef};
 
 /// Where an inferred output lives for the length of a call.
 #[derive(Default)]
@@ -16,24 +17,31 @@ pub struct Room<'a> {
     operand: Option<Operand<'a>>,
 }
 
-/// Binds an output as given or, if it is required and absent, with this dtype and shape.
+/// Binds an output as given or, if it is left out and its rules leave no choice, as they say.
 #[inline(always)]
 pub fn bind_or_infer<'a, T: Input<'a>>(
     given: &'a Operand<'a>,
     name: &'static str,
-    (dtypes, shape): (DTypeSet, impl Dims),
+    dtypes: impl ExpectedDTypes<'a>,
+    shapes: impl ExpectedShapes<'a>,
     room: &'a mut Room<'a>,
 ) -> Result<T> {
-    let inferable = T::ARITY == Arity::Required && given.tensors().is_empty();
-    let Some(dtype) = inferable.then(|| dtypes.only()).flatten() else {
+    if !given.tensors().is_empty() {
         return T::bind(given, name);
-    };
-    let rank = shape.rank();
-    let Some(dims) = room.dims.insert([0; MAX_RANK]).get_mut(..rank) else {
-        return Err(too_many_dims(rank).blame(&[name]));
-    };
-    shape.copy_to(dims);
-    T::bind(room.operand.insert(TensorRef::new(dtype, dims).into()), name)
+    }
+    if T::ARITY == Arity::Required
+        && let (Some(dtype), Some(shape)) = (dtypes.at(0).and_then(|set| set.only()), shapes.at(0))
+    {
+        let rank = shape.rank();
+        let Some(dims) = room.dims.insert([0; MAX_RANK]).get_mut(..rank) else {
+            return Err(cold(move || too_many_dims(rank).blame(&[name])));
+        };
+        shape.copy_to(dims);
+        return T::bind(room.operand.insert(TensorRef::new(dtype, dims).into()), name);
+    }
+    let list = shapes.list().filter(|list| dtypes.count().is_none_or(|count| count == list.len()));
+    let inferred = list.and_then(|list| T::infer_list(list, dtypes.for_list()?, name));
+    inferred.unwrap_or_else(|| T::bind(given, name))
 }
 
 /// Whom a failed check blames: the tensor, and the argument that its rule depends on, if any.
@@ -43,78 +51,133 @@ fn because(culprits: Culprits) -> String {
     culprits.get(1).map(|other| format!(" to agree with {other}")).unwrap_or_default()
 }
 
+/// That an input or output has as many tensors as the list that it pairs with.
 #[inline(always)]
-pub fn check_dtype(tensor: Tensor<'_>, allowed: DTypeSet, culprits: Culprits) -> Result<()> {
-    let dtype = tensor.dtype();
-    if allowed.contains(dtype) {
-        return Ok(());
-    }
+fn check_count(count: usize, expected: Option<usize>, culprits: Culprits) -> Result<()> {
+    let Some(expected) = expected.filter(|&expected| expected != count) else { return Ok(()) };
     Err(cold(move || {
-        let message = format!("dtype is {dtype}, but must be {allowed}{}", because(culprits));
-        Error::refused(culprits, message).with_remedy(allowed.iter().next().map(Remedy::DType))
+        let message =
+            format!("is a list of {count}, but must be one of {expected}{}", because(culprits));
+        Error::refused(culprits, message).with_remedy(Remedy::Count(expected))
     }))
 }
 
 #[inline(always)]
-pub fn check_shape(tensor: Tensor<'_>, expected: impl Dims, culprits: Culprits) -> Result<()> {
-    #[cold]
-    #[inline(never)]
-    fn differs(shape: &[i64], expected: impl Dims, culprits: Culprits) -> Result<()> {
-        let expected = Shape::new(expected).map_err(|error| error.blame(culprits))?;
-        // Frameworks pass a scalar as either.
-        if matches!((shape, &*expected), ([], [1]) | ([1], [])) {
-            return Ok(());
-        }
-        let message = format!("shape is {shape:?}, but must be {expected:?}{}", because(culprits));
-        Err(Error::refused(culprits, message).with_remedy(Some(Remedy::Shape(expected.to_vec()))))
-    }
-
-    if expected.equals(tensor.shape()) {
-        Ok(())
-    } else {
-        differs(tensor.shape(), expected, culprits)
-    }
+pub fn check_dtype<'a, 'e>(
+    input: impl Input<'a>,
+    expected: impl ExpectedDTypes<'e>,
+    culprits: Culprits,
+) -> Result<()> {
+    let count = input.count();
+    check_count(count, expected.count(), culprits)?;
+    input.try_each(
+        #[inline(always)]
+        |index, tensor| {
+            let (dtype, Some(allowed)) = (tensor.dtype(), expected.at(index)) else {
+                return Ok(());
+            };
+            if allowed.contains(dtype) {
+                return Ok(());
+            }
+            Err(cold(move || {
+                let message =
+                    format!("dtype is {dtype}, but must be {allowed}{}", because(culprits));
+                let dtypes = (0..count).map(|index| expected.at(index)?.iter().next());
+                Error::refused(culprits, message)
+                    .with_remedy(Remedy::DTypes(dtypes.flatten().collect()))
+            }))
+        },
+    )
 }
 
 #[inline(always)]
-pub fn check_rank(tensor: Tensor<'_>, ranks: RangeInclusive<usize>) -> Result<()> {
-    let (name, rank, min, max) = (tensor.name(), tensor.rank(), *ranks.start(), *ranks.end());
-    if (min..=max).contains(&rank) {
-        return Ok(());
-    }
-    Err(cold(move || {
-        let allowed = match (min, max) {
-            _ if max <= min + 1 => choices(min..=max),
-            (0, _) => format!("at most {max}"),
-            (_, MAX_RANK..) => format!("at least {min}"),
-            _ => format!("from {min} to {max}"),
-        };
-        let shape = tensor.shape();
-        Error::refused(&[name], format_args!("rank of {shape:?} is {rank}, but must be {allowed}"))
-    }))
+pub fn check_shape<'a, 'e>(
+    input: impl Input<'a>,
+    expected: impl ExpectedShapes<'e>,
+    culprits: Culprits,
+) -> Result<()> {
+    let count = input.count();
+    check_count(count, expected.list().map(<[_]>::len), culprits)?;
+    input.try_each(
+        #[inline(always)]
+        |index, tensor| {
+            let (shape, Some(dims)) = (tensor.shape(), expected.at(index)) else { return Ok(()) };
+            // Frameworks pass a scalar as either.
+            let is_scalar =
+                |given: &[i64], other: &[i64]| given.equals(shape) && dims.equals(other);
+            if dims.equals(shape) || is_scalar(&[], &[1]) || is_scalar(&[1], &[]) {
+                return Ok(());
+            }
+            Err(cold(move || match Shape::new(dims) {
+                Err(error) => error.blame(culprits),
+                Ok(dims) => {
+                    let message =
+                        format!("shape is {shape:?}, but must be {dims:?}{}", because(culprits));
+                    let shapes = (0..count)
+                        .map(|index| Some(Shape::new(expected.at(index)?).ok()?.to_vec()));
+                    Error::refused(culprits, message)
+                        .with_remedy(Remedy::Shapes(shapes.flatten().collect()))
+                }
+            }))
+        },
+    )
 }
 
 #[inline(always)]
-pub fn check_format(tensor: Tensor<'_>, allowed: &'static [Format]) -> Result<()> {
-    let (name, format) = (tensor.name(), tensor.format());
-    if allowed.contains(&format.primary()) {
-        return Ok(());
-    }
-    Err(cold(move || {
-        Error::refused(
-            &[name],
-            format_args!("format is {format}, but must be {}", choices(allowed)),
-        )
-    }))
+pub fn check_rank<'a>(input: impl Input<'a>, ranks: RangeInclusive<usize>) -> Result<()> {
+    let (min, max) = ranks.into_inner();
+    input.try_each(
+        #[inline(always)]
+        |_, tensor| {
+            let (name, shape, rank) = (tensor.name(), tensor.shape(), tensor.rank());
+            if (min..=max).contains(&rank) {
+                return Ok(());
+            }
+            Err(cold(move || {
+                let allowed = match (min, max) {
+                    _ if max <= min + 1 => choices(min..=max),
+                    (0, _) => format!("at most {max}"),
+                    (_, MAX_RANK..) => format!("at least {min}"),
+                    _ => format!("from {min} to {max}"),
+                };
+                Error::refused(
+                    &[name],
+                    format_args!("rank of {shape:?} is {rank}, but must be {allowed}"),
+                )
+            }))
+        },
+    )
 }
 
 #[inline(always)]
-pub fn check_nonempty(tensor: Tensor<'_>) -> Result<()> {
-    if tensor.elements() > 0 {
-        return Ok(());
-    }
-    let (name, shape) = (tensor.name(), tensor.shape());
-    Err(cold(move || {
-        Error::refused(&[name], format_args!("shape is {shape:?}, but no dim may be 0"))
-    }))
+pub fn check_format<'a>(input: impl Input<'a>, allowed: &'static [Format]) -> Result<()> {
+    input.try_each(
+        #[inline(always)]
+        |_, tensor| {
+            let (name, format) = (tensor.name(), tensor.format());
+            if allowed.contains(&format.primary()) {
+                return Ok(());
+            }
+            Err(cold(move || {
+                let allowed = choices(allowed);
+                Error::refused(&[name], format_args!("format is {format}, but must be {allowed}"))
+            }))
+        },
+    )
+}
+
+#[inline(always)]
+pub fn check_nonempty<'a>(input: impl Input<'a>) -> Result<()> {
+    input.try_each(
+        #[inline(always)]
+        |_, tensor| {
+            let (name, shape) = (tensor.name(), tensor.shape());
+            if tensor.elements() > 0 {
+                return Ok(());
+            }
+            Err(cold(move || {
+                Error::refused(&[name], format_args!("shape is {shape:?}, but no dim may be 0"))
+            }))
+        },
+    )
 }

@@ -83,7 +83,6 @@ pub trait CompileInfo: Sized + Send + Sync + 'static {
 #[doc(hidden)]
 pub struct Preparation<'a> {
     pub(super) setup: &'a Setup,
-    /// Empty if only the compile info is being checked.
     pub(super) attrs: Vec<AttrValue>,
     /// Parsed by the first strategy, and shared with the others.
     pub(super) compile_info: Option<Arc<dyn Any + Send + Sync>>,
@@ -91,7 +90,7 @@ pub struct Preparation<'a> {
 
 impl Preparation<'_> {
     pub fn attr<'a, T: Attr<'a>>(&self, index: usize) -> Result<T::Stored> {
-        let Some(value) = self.attrs.get(index) else { crate::decline!("no attr is known yet") };
+        let value = &self.attrs[index];
         Stored::parse(value)
             .ok_or_else(|| Error::bug(format_args!("attr {value} has the wrong type")))
     }
@@ -100,10 +99,7 @@ impl Preparation<'_> {
         if let Some(parsed) = self.compile_info.clone().and_then(|any| any.downcast().ok()) {
             return Ok(parsed);
         }
-        let parsed = T::parse(&self.setup.compile_info, &self.setup.platform).map_err(|error| {
-            if error.culprits().is_empty() { error.blame(&["compile_info"]) } else { error }
-        });
-        let parsed = Arc::new(parsed?);
+        let parsed = Arc::new(parse::<T>(self.setup)?);
         self.compile_info = Some(parsed.clone());
         Ok(parsed)
     }
@@ -111,6 +107,17 @@ impl Preparation<'_> {
     pub fn context<'a, T: Context<'a>>(&self) -> T::Stored {
         T::store(self.setup)
     }
+}
+
+fn parse<T: CompileInfo>(setup: &Setup) -> Result<T> {
+    T::parse(&setup.compile_info, &setup.platform).map_err(|error| {
+        if error.culprits().is_empty() { error.blame(&["compile_info"]) } else { error }
+    })
+}
+
+#[doc(hidden)]
+pub fn check_compile_info<T: CompileInfo>(setup: &Setup) -> Result<()> {
+    parse::<T>(setup).map(drop)
 }
 
 /// A type that a parameter without an attribute may have.

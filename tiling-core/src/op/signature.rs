@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Bound, RangeInclusive};
 
-use super::{AttrKind, AttrValue};
+use super::{AttrKind, AttrValue, Setup};
 use crate::lookup::{nearest, unknown};
 use crate::text::choices;
 use crate::{DTypeSet, Error, Format, Result};
@@ -22,6 +22,7 @@ pub struct Signature {
     pub outputs: &'static [TensorParam],
     /// The attrs.
     pub attrs: &'static [AttrParam],
+    pub(crate) compile_info_checks: &'static [fn(&Setup) -> Result<()>],
 }
 
 /// The operator that stands in for every type without a tiling of its own.
@@ -74,13 +75,15 @@ pub struct TensorParam {
     pub shape_rule: Option<&'static str>,
     /// The source text of a `dtype = ...` that depends on other arguments.
     pub dtype_rule: Option<&'static str>,
-    pub(crate) dtypes: Option<fn() -> DTypeSet>,
+    /// The source text of `written = ...`.
+    pub written_rule: Option<&'static str>,
+    pub(crate) dtypes: fn() -> Option<DTypeSet>,
 }
 
 impl TensorParam {
     /// The dtypes allowed, if they are declared and the same for every call.
     pub fn dtypes(&self) -> Option<DTypeSet> {
-        self.dtypes.map(|dtypes| dtypes())
+        (self.dtypes)()
     }
 }
 

@@ -137,26 +137,6 @@ impl Tiler {
     }
 }
 
-impl Operator {
-    /// Parses the compile info as [`prepare`](Self::prepare) would, for CANN's parse step, which
-    /// has no attrs. Any other fault is left to `prepare`.
-    #[doc(hidden)]
-    pub fn check_compile_info(&self, setup: &Setup) -> Result<()> {
-        if setup.platform.validate().is_err() {
-            return Ok(());
-        }
-        let mut preparation = Preparation { setup, attrs: Vec::new(), compile_info: None };
-        contain(|| {
-            let mut applicable =
-                self.strategies().iter().filter(|it| it.applies_to(&setup.platform));
-            applicable.try_for_each(|it| match (it.0.prepare)(&mut preparation) {
-                Err(error) if error.kind() != ErrorKind::Declined => Err(error),
-                _ => Ok(()),
-            })
-        })
-    }
-}
-
 fn unsupported(operator: &Operator, platform: &Platform) -> Error {
     let supported = |soc: &&Platform| operator.strategies().iter().any(|it| it.applies_to(soc));
     let mut families: Vec<_> =

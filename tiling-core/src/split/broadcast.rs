@@ -25,8 +25,9 @@ pub fn broadcast<const N: usize>(tensors: [Tensor<'_>; N]) -> Result<Shape> {
 
 /// Blames `later`, and the first tensor that gave the axis its length.
 fn mismatch(tensors: &[Tensor<'_>], later: Tensor<'_>, axis: i64) -> Error {
-    let first = tensors.iter().copied().find(|tensor| tensor.dim(axis) != 1).unwrap_or(later);
-    let (a, b) = (first.dim(axis), later.dim(axis));
+    let first =
+        tensors.iter().copied().find(|tensor| tensor.dim_or_one(axis) != 1).unwrap_or(later);
+    let (a, b) = (first.dim_or_one(axis), later.dim_or_one(axis));
     Error::refused(
         &[first.name(), later.name()],
         format_args!(
@@ -69,7 +70,7 @@ impl<const N: usize> Broadcast<N> {
         let mut strides = [shape; N];
         let (mut rank, mut steps, mut repeated) = (0, [1; N], [false; N]);
         for (&dim, axis) in full.iter().rev().zip(1..).filter(|(dim, _)| **dim != 1) {
-            let repeats = tensors.map(|tensor| tensor.dim(-axis) == 1);
+            let repeats = tensors.map(|tensor| tensor.dim_or_one(-axis) == 1);
             if rank == 0 || repeats != repeated {
                 for (input, strides) in strides.iter_mut().enumerate() {
                     strides[rank] = if repeats[input] { 0 } else { steps[input] };
@@ -77,7 +78,7 @@ impl<const N: usize> Broadcast<N> {
                 (rank, repeated) = (rank + 1, repeats);
             }
             shape[rank - 1] *= dim;
-            steps = std::array::from_fn(|input| steps[input] * tensors[input].dim(-axis));
+            steps = std::array::from_fn(|input| steps[input] * tensors[input].dim_or_one(-axis));
         }
         for axes in strides.iter_mut().chain([&mut shape]) {
             axes.truncate(rank.max(1));

@@ -42,6 +42,13 @@ impl Buffer {
         Self { copies: self.copies.saturating_mul(copies), ..self }
     }
 
+    /// None of them unless `needed`: for the buffer of an optional input.
+    #[inline(always)]
+    #[must_use]
+    pub const fn only_if(self, needed: bool) -> Self {
+        self.times(needed as i64)
+    }
+
     /// The bytes that all copies take, each rounded up. A size that is negative or over 2^40
     /// counts as 2^40, which no UB holds, and the total stops at 2^56, so that sums cannot wrap.
     #[inline(always)]
@@ -137,7 +144,7 @@ impl Ub {
 
     fn too_small(self, buffers: &[Buffer]) -> Error {
         let reserved = Buffer::new("reserved", self.size - self.free);
-        let all = buffers.iter().chain([&reserved]).filter(|buffer| buffer.bytes != 0);
+        let all = buffers.iter().chain([&reserved]).filter(|buffer| buffer.footprint() != 0);
         let names = all.map(Buffer::to_string).collect::<Vec<_>>().join(", ");
         let (size, needed) = (self.size, footprint(buffers) + reserved.bytes);
         let message =

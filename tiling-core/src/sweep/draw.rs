@@ -13,6 +13,9 @@ use crate::{Call, DType, Format, MAX_RANK, OperandDesc, Platform, TensorDesc};
 /// its body would otherwise keep most calls from its arithmetic.
 const REDRAWS: u32 = 6;
 
+/// Lists are not drawn to fill a longer array.
+const MAX_LIST: usize = 1024;
+
 /// What all calls of a sweep are drawn from.
 pub(super) struct Source<'a> {
     sweep: &'a Sweep,
@@ -157,6 +160,7 @@ impl Draw {
             Arity::Optional => chance(&mut self.0, 60).into(),
             Arity::Dynamic => match lists().next().filter(|_| chance(&mut self.0, 80)) {
                 Some(as_many) => as_many,
+                None if chance(&mut self.0, 2) => self.near_a_capacity(call),
                 None if chance(&mut self.0, 5) => spread(&mut self.0, 65) as usize - 1,
                 None => self.0.u32(1..=4) as usize,
             },
@@ -166,6 +170,13 @@ impl Draw {
             tensors.push(self.tensor(call, param, &tensors));
         }
         tensors
+    }
+
+    /// A list's length that fills one of the struct's arrays, or is one too many for it.
+    fn near_a_capacity(&mut self, call: &Call) -> usize {
+        let fields = call.operator.structs().into_iter().flat_map(|layout| layout.fields);
+        let lengths = fields.flat_map(|field| field.ty.dims()).filter(|&length| length <= MAX_LIST);
+        pick(&mut self.0, &Vec::from_iter(lengths)).unwrap_or(&1) + usize::from(self.0.bool())
     }
 
     /// `siblings` are the earlier tensors of a dynamic input or output.
@@ -241,7 +252,7 @@ impl Draw {
             0 | 1 => 1 << 12,
             2..=5 => 1 << 24,
             6 | 7 => 1 << 36,
-            _ => i64::MAX / dtype.size().max(1),
+            _ => i64::MAX / dtype.bytes(1).max(1),
         };
         let known = known_counts(call);
         let mut dim = |_| {

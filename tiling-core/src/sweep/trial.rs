@@ -81,18 +81,19 @@ pub(super) fn attempt_mending(
 fn mend(
     call: &mut Call,
     refusal: &Error,
-    give: impl FnOnce(&Call, &TensorParam) -> Option<TensorDesc>,
+    mut give: impl FnMut(&Call, &TensorParam) -> Option<TensorDesc>,
 ) -> Option<()> {
-    let remedy = refusal.remedy()?;
     let param = tensor_param(call.operator.signature(), refusal.culprits().first()?)?;
-    let given = if matches!(remedy, Remedy::Give) { Some(give(call, param)?) } else { None };
     let tensors = call.operand_mut(param.name)?;
-    tensors.extend(given);
-    for tensor in tensors {
-        match remedy {
-            Remedy::Shape(shape) => reshape(tensor, |dims| dims.clone_from(shape)),
-            Remedy::DType(dtype) => retype(tensor, *dtype),
-            Remedy::Give => {}
+    match *refusal.remedy()? {
+        Remedy::Shapes(ref shapes) => (tensors.iter_mut().zip(shapes))
+            .for_each(|(tensor, shape)| reshape(tensor, |dims| dims.clone_from(shape))),
+        Remedy::DTypes(ref dtypes) => {
+            tensors.iter_mut().zip(dtypes).for_each(|(tensor, &dtype)| retype(tensor, dtype));
+        }
+        Remedy::Count(count) => {
+            let filler = tensors.last().cloned().or_else(|| give(call, param))?;
+            call.operand_mut(param.name)?.resize(count, filler);
         }
     }
     Some(())
@@ -116,7 +117,7 @@ pub(super) fn whole_values(tensor: &TensorDesc) -> Option<Vec<i64>> {
 pub(super) fn reshape(tensor: &mut TensorDesc, edit: impl FnOnce(&mut Vec<i64>)) {
     edit(&mut tensor.shape);
     tensor.value = tensor.value.take().and_then(|old| {
-        let bytes = value_count(tensor)? * tensor.dtype.size() as usize;
+        let bytes = value_count(tensor)? * tensor.dtype.bytes(1) as usize;
         Some(old.into_iter().cycle().chain(std::iter::repeat(0)).take(bytes).collect())
     });
 }

@@ -1,12 +1,10 @@
 //! Tensors as a tiling sees them.
 
 use std::fmt;
-use std::marker::PhantomData;
 
-use super::dims::{AnyShape, Expected, unusual};
-use super::{MAX_RANK, TensorRef};
-use crate::op::input::Element;
-use crate::{Count, DType, DTypeSet, Error, Format, Result};
+use super::dims::{positive_product, times_positive, unusual};
+use super::{Dims, MAX_RANK, TensorRef};
+use crate::{DType, Error, Format, Result};
 
 /// An input or output of a tiling.
 ///
@@ -17,6 +15,8 @@ pub struct Tensor<'a> {
     pub(super) desc: &'a TensorRef<'a>,
     /// Copied from `desc`, so that what a check found out about it survives any store.
     shape: &'a [i64],
+    /// Differs from that of `desc` in an inferred list, which borrows another list's tensors.
+    dtype: DType,
     pub(super) elements: i64,
     name: &'static str,
 }
@@ -25,37 +25,40 @@ pub struct Tensor<'a> {
 const SURELY_FITTING_BITS: u32 = 59;
 
 impl<'a> Tensor<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(desc: &'a TensorRef<'a>, name: &'static str) -> Result<Self> {
-        let plain = desc.origin_shape.is_none_or(|shape| plain_count(shape, AnyShape).is_some());
-        let elements = match plain_count(desc.shape, AnyShape) {
+        let plain = desc.origin_shape.is_none_or(|shape| plain_count(shape).is_some());
+        let elements = match plain_count(desc.shape) {
             Some(elements) if plain => elements,
             _ => count_carefully(desc, name)?,
         };
-        Ok(Self { desc, shape: desc.shape, elements, name })
+        Ok(Self { desc, shape: desc.shape, dtype: desc.dtype, elements, name })
     }
 
-    /// The tensor, if it has the `expected` shape, is plainly valid, and has no origin shape.
+    /// The tensor, if it is plainly valid, has no origin shape, and has any `expected` shape.
     /// Checking it all at once is far cheaper where the shape is known.
     #[inline(always)]
     pub(crate) fn usual(
         desc: &'a TensorRef<'a>,
         name: &'static str,
-        expected: impl Expected,
+        expected: Option<impl Dims>,
     ) -> Option<Self> {
-        if desc.origin_shape.is_some() {
-            return unusual();
-        }
-        Some(Self { desc, shape: desc.shape, elements: plain_count(desc.shape, expected)?, name })
+        let &TensorRef { shape, dtype, origin_shape: None, .. } = desc else { return unusual() };
+        let elements = match expected {
+            None => positive_product(shape)?,
+            Some(expected) if expected.equals(shape) => expected.positive_product()?,
+            Some(_) => return unusual(),
+        };
+        Some(Self { desc, shape, dtype, elements: if_plain(shape, elements)?, name })
     }
 
-    /// For a tensor that [`Self::new`] has accepted before.
-    fn again(desc: &'a TensorRef<'a>, name: &'static str) -> Self {
-        Self { desc, shape: desc.shape, elements: desc.shape.iter().product(), name }
+    /// For a tensor that [`Self::new`] has accepted with this dtype.
+    pub(super) fn again(desc: &'a TensorRef<'a>, dtype: DType, name: &'static str) -> Self {
+        Self { desc, shape: desc.shape, dtype, elements: desc.shape.iter().product(), name }
     }
 
     pub(crate) fn desc(self) -> TensorRef<'a> {
-        *self.desc
+        TensorRef { dtype: self.dtype, ..*self.desc }
     }
 
     /// The name of its input or output, for [`Error::refused`].
@@ -67,7 +70,7 @@ impl<'a> Tensor<'a> {
     /// The element type.
     #[inline]
     pub fn dtype(self) -> DType {
-        self.desc.dtype
+        self.dtype
     }
 
     /// The storage shape.
@@ -100,18 +103,47 @@ impl<'a> Tensor<'a> {
         self.shape().len()
     }
 
-    /// One dim; −1 is the last. An axis that the tensor lacks has length 1, as in broadcasting.
-    #[inline]
-    pub fn dim(self, axis: i64) -> i64 {
-        let index =
-            if axis < 0 { self.rank().wrapping_add_signed(axis as isize) } else { axis as usize };
-        if index < self.rank() { self.shape[index] } else { 1 }
+    /// The length of an axis, of any integer type; −1 is the last.
+    ///
+    /// # Panics
+    ///
+    /// If the tensor has no such axis. Declare its `rank`, or check an axis that the caller chooses.
+    #[inline(always)]
+    #[track_caller]
+    pub fn dim(self, axis: impl TryInto<isize> + fmt::Display + Copy) -> i64 {
+        #[cold]
+        #[track_caller]
+        fn missing(name: &str, shape: &[i64], axis: impl fmt::Display) -> ! {
+            panic!("`{name}` has the shape {shape:?}, so it has no axis {axis}")
+        }
+        let Some(dim) = self.find_dim(axis) else { missing(self.name, self.shape, axis) };
+        dim
     }
 
-    /// All dims but the last `count`.
+    /// As [`dim`](Self::dim), but an axis that the tensor lacks has length 1, as in broadcasting.
+    #[inline(always)]
+    pub fn dim_or_one(self, axis: impl TryInto<isize>) -> i64 {
+        self.find_dim(axis).unwrap_or(1)
+    }
+
+    #[inline(always)]
+    fn find_dim(self, axis: impl TryInto<isize>) -> Option<i64> {
+        let axis = axis.try_into().ok()?;
+        let index =
+            if axis < 0 { self.rank().wrapping_add_signed(axis) } else { axis.cast_unsigned() };
+        self.shape.get(index).copied()
+    }
+
+    /// All dims but the last `count`; none if there are no more.
     #[inline]
     pub fn leading(self, count: usize) -> &'a [i64] {
         &self.shape()[..self.rank().saturating_sub(count)]
+    }
+
+    /// The last `count` dims; all if there are no more.
+    #[inline]
+    pub fn trailing(self, count: usize) -> &'a [i64] {
+        &self.shape()[self.rank().saturating_sub(count)..]
     }
 
     /// The number of elements; 1 for a scalar.
@@ -123,21 +155,28 @@ impl<'a> Tensor<'a> {
     /// The product of all dims but the last.
     #[inline]
     pub fn rows(self) -> i64 {
-        self.leading(1).iter().product()
+        match *self.leading(1) {
+            [a] => a,
+            [a, b] => a * b,
+            ref dims => dims.iter().product(),
+        }
     }
 
     /// The size in bytes.
     #[inline]
     pub fn bytes(self) -> i64 {
-        let bits = self.dtype().bits();
-        self.elements / 8 * bits + (self.elements % 8 * bits).ceil_div(8)
+        self.dtype.bytes(self.elements)
     }
 }
 
-/// The elements of a shape that is as `expected` and plainly valid: not empty, and not huge.
+/// The elements of a shape that is plainly valid: not empty, and not huge.
 #[inline(always)]
-fn plain_count(shape: &[i64], expected: impl Expected) -> Option<i64> {
-    let elements = expected.elements_of(shape)?;
+fn plain_count(shape: &[i64]) -> Option<i64> {
+    if_plain(shape, shape.iter().copied().try_fold(1, times_positive)?)
+}
+
+#[inline(always)]
+fn if_plain(shape: &[i64], elements: i64) -> Option<i64> {
     if elements >> SURELY_FITTING_BITS != 0 || shape.len() > MAX_RANK {
         return unusual();
     }
@@ -149,7 +188,7 @@ fn plain_count(shape: &[i64], expected: impl Expected) -> Option<i64> {
 fn count_carefully(desc: &TensorRef<'_>, name: &'static str) -> Result<i64> {
     let count = |what: &str, shape: &[i64]| {
         let rank = shape.len();
-        let bytes = desc.dtype.size().max(1);
+        let bytes = desc.dtype.bytes(1).max(1);
         let fault = if rank > MAX_RANK {
             format!("{what} has rank {rank}, but at most {MAX_RANK} is allowed")
         } else if shape.iter().any(|&dim| dim < 0) {
@@ -170,64 +209,12 @@ fn count_carefully(desc: &TensorRef<'_>, name: &'static str) -> Result<i64> {
 /// `float16[4, 1024]`.
 impl fmt::Display for Tensor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.desc.fmt(f)
+        self.desc().fmt(f)
     }
 }
 
 impl fmt::Debug for Tensor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-/// `dtype = x` means the dtype of `x`.
-impl From<Tensor<'_>> for DTypeSet {
-    #[inline]
-    fn from(tensor: Tensor<'_>) -> Self {
-        tensor.dtype().into()
-    }
-}
-
-/// A dynamic input or output: any number of [`Tensor`]s, or of [`HostTensor`](crate::HostTensor)s.
-#[derive(Clone, Copy)]
-pub struct TensorList<'a, T = Tensor<'a>> {
-    descs: &'a [TensorRef<'a>],
-    name: &'static str,
-    element: PhantomData<T>,
-}
-
-impl<'a, T: Element<'a>> TensorList<'a, T> {
-    #[inline]
-    pub(crate) fn new(descs: &'a [TensorRef<'a>], name: &'static str) -> Result<Self> {
-        descs.iter().try_for_each(|desc| Tensor::new(desc, name).map(drop))?;
-        Ok(Self { descs, name, element: PhantomData })
-    }
-
-    /// The number of tensors.
-    pub fn len(self) -> usize {
-        self.descs.len()
-    }
-
-    /// Whether there are none.
-    pub fn is_empty(self) -> bool {
-        self.descs.is_empty()
-    }
-
-    /// One tensor.
-    pub fn get(self, index: usize) -> Option<T> {
-        self.descs.get(index).map(|desc| T::wrap(Tensor::again(desc, self.name)))
-    }
-
-    /// The tensors, in order.
-    pub fn iter(self) -> impl ExactSizeIterator<Item = T> + Clone {
-        self.descs.iter().map(move |desc| T::wrap(Tensor::again(desc, self.name)))
-    }
-}
-
-impl<T> fmt::Debug for TensorList<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list()
-            .entries(self.descs.iter().map(|desc| Tensor::again(desc, self.name)))
-            .finish()
     }
 }

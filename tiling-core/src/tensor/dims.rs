@@ -1,8 +1,8 @@
-//! What may stand for a shape in a declaration, and how a tensor is compared with it.
+//! What may stand for a shape, and how a tensor is compared with it.
 
-use super::{Shape, Tensor};
+use super::{HostTensor, Shape, Tensor};
 
-/// What `shape = ...` takes: a [`Tensor`], a slice or array of dims, a [`Shape`], or a pair of
+/// What stands for one shape: a [`Tensor`], a slice or array of dims, a [`Shape`], or a pair of
 /// these, which stands for one after the other: `(x.leading(1), [blocks])`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shape",
@@ -32,44 +32,33 @@ pub(crate) fn unusual<T>() -> Option<T> {
 }
 
 #[inline(always)]
-fn positive_product(dims: &[i64]) -> Option<i64> {
-    let times = |product: i64, &dim: &i64| {
-        if dim > 0 { product.checked_mul(dim).or_else(unusual) } else { unusual() }
-    };
-    match dims {
-        [only] => times(1, only),
-        _ => dims.iter().try_fold(1, times),
+pub(super) fn times_positive(product: i64, dim: i64) -> Option<i64> {
+    if dim > 0 { product.checked_mul(dim).or_else(unusual) } else { unusual() }
+}
+
+/// Low ranks are written out, here and below: the optimiser unrolls a loop too late to make use of
+/// what its checks have shown.
+#[inline(always)]
+pub(super) fn positive_product(dims: &[i64]) -> Option<i64> {
+    use times_positive as times;
+    match *dims {
+        [a] => times(1, a),
+        [a, b] => times(times(1, a)?, b),
+        [a, b, c] => times(times(times(1, a)?, b)?, c),
+        [a, b, c, d] => times(times(times(times(1, a)?, b)?, c)?, d),
+        _ => dims.iter().copied().try_fold(1, times),
     }
 }
 
 /// Shapes are short, so this beats a call of `memcmp`.
 #[inline(always)]
 fn same_dims(ours: &[i64], theirs: &[i64]) -> bool {
-    ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a == b)
-}
-
-/// What a declaration asks of a shape: some [`Dims`], or [`AnyShape`].
-#[doc(hidden)]
-pub trait Expected: Copy {
-    /// The elements of `shape`, if it is as expected, has no dim below 1, and does not overflow.
-    fn elements_of(self, shape: &[i64]) -> Option<i64>;
-}
-
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub struct AnyShape;
-
-impl Expected for AnyShape {
-    #[inline(always)]
-    fn elements_of(self, shape: &[i64]) -> Option<i64> {
-        positive_product(shape)
-    }
-}
-
-impl<D: Dims> Expected for D {
-    #[inline(always)]
-    fn elements_of(self, shape: &[i64]) -> Option<i64> {
-        if self.equals(shape) { self.positive_product() } else { unusual() }
+    match (ours, theirs) {
+        ([], []) => true,
+        ([a], [x]) => a == x,
+        ([a, b], [x, y]) => a == x && b == y,
+        ([a, b, c], [x, y, z]) => a == x && b == y && c == z,
+        _ => ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a == b),
     }
 }
 
@@ -108,6 +97,7 @@ contiguous_dims! {
     [const N: usize] [i64; N] => |dims| dims, positive_product(dims);
     [] Shape => |shape| shape, positive_product(shape);
     [] Tensor<'_> => |tensor| tensor.shape(), Some(tensor.elements);
+    [] HostTensor<'_> => |tensor| tensor.shape(), Some(tensor.elements);
 }
 
 impl<A: Dims, B: Dims> Dims for (A, B) {
@@ -116,7 +106,7 @@ impl<A: Dims, B: Dims> Dims for (A, B) {
         self.0.rank() + self.1.rank()
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy_to(&self, out: &mut [i64]) {
         let (head, tail) = out.split_at_mut(self.0.rank());
         self.0.copy_to(head);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::Dims;
+use crate::error::cold;
 use crate::{Error, Result, ensure};
 
 /// The highest rank that CANN has.
@@ -26,7 +27,7 @@ impl Shape {
     pub fn new(dims: impl Dims) -> Result<Self> {
         let rank = dims.rank();
         if rank > MAX_RANK {
-            return Err(too_many_dims(rank));
+            return Err(cold(move || too_many_dims(rank)));
         }
         let mut shape = Self { rank, ..Self::default() };
         dims.copy_to(&mut shape);
@@ -55,7 +56,6 @@ impl Shape {
     }
 }
 
-#[cold]
 pub(crate) fn too_many_dims(rank: usize) -> Error {
     Error::refused(&[], format_args!("a shape has rank {rank}, but at most {MAX_RANK} is allowed"))
 }

@@ -65,9 +65,7 @@ impl<'a> Core<'a> {
     /// If the operator declares no such tensor. That is a finding too.
     #[track_caller]
     pub fn dtype(&self, tensor: &str) -> Option<DType> {
-        let signature = self.call.operator.signature();
-        let names = || signature.inputs.iter().chain(signature.outputs).map(|param| param.name);
-        assert!(names().any(|name| name == tensor), "{}", unknown("tensor", tensor, names()));
+        self.declared(tensor).unwrap_or_else(|error| panic!("{error}"));
         self.find(tensor, 0).ok().map(|named| named.desc.dtype)
     }
 
@@ -76,11 +74,17 @@ impl<'a> Core<'a> {
     /// # Errors
     ///
     /// If the call has no such tensor.
+    ///
+    /// # Panics
+    ///
+    /// As [`DType::size`].
+    #[track_caller]
     pub fn element_size(&self, tensor: &str) -> Result<i64> {
         Ok(self.find(tensor, 0)?.desc.dtype.size())
     }
 
-    /// The core writes `region` of an output. All cores together must write each element once.
+    /// The core writes `region` of an output, or of an input that the kernel updates in place. All
+    /// cores together must write each element once.
     ///
     /// # Errors
     ///
@@ -110,6 +114,7 @@ impl<'a> Core<'a> {
 
     /// The core allocates these buffers in UB.
     pub fn hold(&mut self, buffers: impl IntoIterator<Item = Buffer>) {
+        let buffers = buffers.into_iter().filter(|buffer| buffer.copies != 0);
         match self.current.stages.last_mut() {
             Some(stage) => stage.buffers.extend(buffers),
             None => self.current.stages.push(Stage { name: "", buffers: Vec::from_iter(buffers) }),
@@ -137,11 +142,22 @@ impl<'a> Core<'a> {
         self.report.add(FindingKind::Warning, None, message);
     }
 
+    fn declared(&self, name: &str) -> Result<()> {
+        let signature = self.call.operator.signature();
+        let names = || signature.inputs.iter().chain(signature.outputs).map(|param| param.name);
+        if names().any(|known| known == name) {
+            return Ok(());
+        }
+        Err(Error::refused(&[], unknown("tensor", name, names())))
+    }
+
     fn find(&self, name: &str, instance: usize) -> Result<&'a Named<'a>> {
         let found = self.tensors.iter().find(|it| it.name == name && it.instance == instance);
         found.ok_or_else(|| {
             let label = super::cover::label(name, instance);
-            Error::refused(&[], unknown("tensor", &label, self.tensors.iter().map(|it| it.name)))
+            let missing =
+                || Error::refused(&[], format_args!("uses {label}, but the call has none"));
+            self.declared(name).err().unwrap_or_else(missing)
         })
     }
 
@@ -149,7 +165,10 @@ impl<'a> Core<'a> {
         self.regions += 1;
         ensure!(self.regions <= MAX_REGIONS, [], "the plan has more than {MAX_REGIONS} regions");
         let named = self.find(tensor, region.instance)?;
-        match region.fault(named.desc.shape.iter().product()) {
+        // Nothing checks the shape of such an output, and a host may pass none.
+        let unwritten = named.written == Some(false) && region.elements() > 0;
+        let unwritten = unwritten.then(|| "declared not `written` in this call".to_owned());
+        match unwritten.or_else(|| region.fault(named.desc.shape.iter().product())) {
             None => self.current.touches.push(Touch { tensor: named.name, access, region }),
             Some(fault) => {
                 let (verb, label) = (access.verb(), super::cover::label(tensor, region.instance));

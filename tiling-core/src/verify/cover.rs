@@ -18,7 +18,7 @@ pub(super) fn check(tensor: &Named<'_>, report: &mut Report) {
             .map(|(index, touch)| (index, &touch.region))
             .filter(|(_, region)| region.instance == tensor.instance)
             .collect();
-        if regions.is_empty() && !(access == Access::Write && tensor.written) {
+        if regions.is_empty() && !(access == Access::Write && tensor.written == Some(true)) {
             continue;
         }
         let Err(fault) = exact_cover(tensor.desc.shape.iter().product(), &regions) else {

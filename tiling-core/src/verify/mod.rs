@@ -106,14 +106,14 @@ pub(crate) struct Named<'a> {
     /// Its position in a dynamic input or output, and else 0.
     instance: usize,
     desc: &'a TensorDesc,
-    /// Whether the kernel has to write it.
-    written: bool,
+    /// For an output, whether the kernel writes it.
+    written: Option<bool>,
 }
 
 fn named_tensors<'a>(call: &'a Call, outputs: &'a [Output]) -> Vec<Named<'a>> {
     let signature = call.operator.signature();
-    let inputs = call.inputs.iter().map(|tensors| (tensors, false));
-    let outputs = outputs.iter().map(|output| (&output.tensors, output.written));
+    let inputs = call.inputs.iter().map(|tensors| (tensors, None));
+    let outputs = outputs.iter().map(|output| (&output.tensors, Some(output.written)));
     (signature.inputs.iter().zip(inputs).chain(signature.outputs.iter().zip(outputs)))
         .flat_map(|(param, (tensors, written))| {
             let named = move |(instance, desc)| Named { name: param.name, instance, desc, written };

@@ -1,8 +1,9 @@
 //! The code that binds and checks a call's arguments.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Expr;
+use syn::spanned::Spanned;
 
 use super::Declaration;
 use super::param::{Param, Role, TensorRules, mentioned};
@@ -56,9 +57,7 @@ impl Declaration {
                     continue;
                 }
             };
-            // Compile info comes first, so that it can be checked before the attrs are known.
-            let at = if matches!(param.role, Role::CompileInfo) { 0 } else { stores.len() };
-            stores.insert(at, quote!(let #stored = __preparation.#store;));
+            stores.push(quote!(let #stored = __preparation.#store;));
             loads.push(quote!(let #ident = #load;));
         }
         let call = self.call(&quote!(#(#loads)*), &inputs, &outputs, &finish);
@@ -114,17 +113,19 @@ impl Declaration {
     fn bind(&self, operand: &Operand<'_>, usual: bool) -> TokenStream {
         let Operand { param, rules, fetch, room } = operand;
         let (name, Param { ident, ty, .. }) = (param.name(), param);
-        let dtypes = rules.dtype.iter().map(|dtypes| self.dtype_set(dtypes));
-        let shape = rules.shape.iter();
-        let evaluate = quote!(#(let __dtypes = #dtypes;)* #(let __shape = #shape;)*);
+        // Located at their rules, so that a wrong type is reported there, and once.
+        let holder =
+            |name, rule: &Option<Expr>| Ident::new(name, Span::call_site().located_at(rule.span()));
+        let (dtypes, shapes) = (holder("__dtypes", &rules.dtype), holder("__shapes", &rules.shape));
+        let (dtype_rule, shape_rule) = (rules.dtype.iter(), rules.shape.iter());
+        let evaluate = quote!(#(let #dtypes = #dtype_rule;)* #(let #shapes = #shape_rule;)*);
         let mentions_itself =
             |rule: &Expr| mentioned(rule, &self.params).iter().any(|it| it.ident == *ident);
         let late = rules.shape.iter().chain(&rules.dtype).any(mentions_itself);
-        let (before, after) = if late { (None, Some(evaluate)) } else { (Some(evaluate), None) };
 
         let shaped = rules.shape.is_some() && !late;
         let bind = if usual {
-            let expected = if shaped { quote!(__shape) } else { quote!(__tiling::AnyShape) };
+            let expected = if shaped { quote!(#shapes) } else { quote!(__tiling::ANY_SHAPE) };
             quote! {
                 let ::core::option::Option::Some(#ident) =
                     <#ty as __tiling::Input>::bind_usual(#fetch, #name, #expected)
@@ -133,46 +134,41 @@ impl Declaration {
         } else if shaped && rules.dtype.is_some() && matches!(param.role, Role::Output(_)) {
             quote! {
                 #room = ::core::default::Default::default();
-                let #ident = __tiling::bind_or_infer::<#ty>(#fetch, #name, (__dtypes, __shape), &mut #room)?;
+                let #ident = __tiling::bind_or_infer::<#ty>(#fetch, #name, #dtypes, #shapes, &mut #room)?;
             }
         } else {
             quote!(let #ident = <#ty as __tiling::Input>::bind(#fetch, #name)?;)
         };
-        let check = self.check(param, rules, usual && shaped);
-        let check = match &rules.written {
-            Some(written) => quote!(if #written { #check }),
-            None => check,
+
+        let own = self.check_own(ident, rules);
+        let dtype = rules.dtype.as_ref().map(|rule| {
+            let culprits = self.culprits(param, rule);
+            quote!(__tiling::check_dtype(#ident, #dtypes, #culprits)?;)
+        });
+        let shape = rules.shape.as_ref().filter(|_| !(usual && shaped)).map(|rule| {
+            let culprits = self.culprits(param, rule);
+            quote!(__tiling::check_shape(#ident, #shapes, #culprits)?;)
+        });
+        // A rule that reads the tensor itself may rely on its rank.
+        let (before, checks) = match late {
+            true => (None, quote!(#own #evaluate #dtype #shape)),
+            false => (Some(evaluate), quote!(#dtype #own #shape)),
         };
-        quote!(#before #bind #after #check)
+        match &rules.written {
+            Some(written) => quote!(#before #bind if #written { #checks }),
+            None => quote!(#before #bind #checks),
+        }
     }
 
-    fn check(&self, param: &Param, rules: &TensorRules, shape_is_checked: bool) -> TokenStream {
-        let (core, Param { ident, ty, .. }) = (&self.core, param);
-        let mut checks = Vec::new();
-        if let Some(rule) = &rules.dtype {
-            let culprits = self.culprits(param, rule);
-            checks.push(quote!(check_dtype(__tensor, __dtypes, #culprits)));
-        }
-        if rules.rank.is_some() {
-            let ranks = rules.ranks(core);
-            checks.push(quote!(check_rank(__tensor, #ranks)));
-        }
-        if rules.format.is_some() {
-            let formats = rules.formats(core);
-            checks.push(quote!(check_format(__tensor, #formats)));
-        }
-        if rules.nonempty {
-            checks.push(quote!(check_nonempty(__tensor)));
-        }
-        if let Some(rule) = rules.shape.as_ref().filter(|_| !shape_is_checked) {
-            let culprits = self.culprits(param, rule);
-            checks.push(quote!(check_shape(__tensor, __shape, #culprits)));
-        }
-        quote! {
-            for __tensor in <#ty as __tiling::Input>::tensors(#ident) {
-                #(__tiling::#checks?;)*
-            }
-        }
+    /// The checks that depend on no other argument.
+    fn check_own(&self, ident: &Ident, rules: &TensorRules) -> TokenStream {
+        let (ranks, formats) = (rules.ranks(&self.core), rules.formats(&self.core));
+        let checks = [
+            rules.rank.is_some().then(|| quote!(check_rank(#ident, #ranks))),
+            rules.format.is_some().then(|| quote!(check_format(#ident, #formats))),
+            rules.nonempty.then(|| quote!(check_nonempty(#ident))),
+        ];
+        checks.into_iter().flatten().map(|check| quote!(__tiling::#check?;)).collect()
     }
 
     /// The tensor, and the first other argument that its rule depends on.

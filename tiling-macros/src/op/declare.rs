@@ -1,9 +1,8 @@
 //! The declaration as data, for `describe`, sweeps and hosts.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::Expr;
-use syn::spanned::Spanned;
 
 use super::Declaration;
 use super::param::{AttrRules, Param, Role, TensorRules, mentioned};
@@ -17,40 +16,58 @@ fn attr_value(value: &Expr) -> TokenStream {
     }
 }
 
+/// An expression much as it was written. Tokens print with a space between most of them.
+fn source_text(expr: &Expr) -> String {
+    let tight = [
+        ("(- ", "(-"),
+        ("[- ", "[-"),
+        ("(& ", "(&"),
+        (") [", ")["),
+        (" ..", ".."),
+        (".. ", ".."),
+        ("! ", "!"),
+        (" :: ", "::"),
+        (" ?", "?"),
+    ];
+    let text = format!("({})", quote!(#expr)).replace('\n', " ");
+    let text = tight.iter().fold(text, |text, (loose, tight)| text.replace(loose, tight));
+    text[1..text.len() - 1].to_owned()
+}
+
 impl Declaration {
     /// `static __SIGNATURE`. Its address tells the registry that two strategies share it.
     pub(super) fn signature(&self) -> TokenStream {
         let Self { core, name, doc, .. } = self;
         let (mut inputs, mut outputs, mut attrs) = (Vec::new(), Vec::new(), Vec::new());
-        for param in &self.params {
+        let mut checks = Vec::new();
+        for param @ Param { ty, .. } in &self.params {
             match &param.role {
                 Role::Input(rules) => inputs.push(self.tensor(param, rules)),
                 Role::Output(rules) => outputs.push(self.tensor(param, rules)),
                 Role::Attr(rules) => attrs.push(self.attr(param, rules)),
-                Role::CompileInfo | Role::Context | Role::Refused => {}
+                Role::CompileInfo => checks.push(
+                    quote!(__tiling::check_compile_info::<<#ty as ::core::ops::Deref>::Target>),
+                ),
+                Role::Context | Role::Refused => {}
             }
         }
         quote! {
             static __SIGNATURE: #core::op::Signature =
-                __tiling::declare::signature(#name, #doc, &[#(#inputs),*], &[#(#outputs),*], &[#(#attrs),*]);
+                __tiling::declare::signature(#name, #doc, &[#(#inputs),*], &[#(#outputs),*], &[#(#attrs),*], &[#(#checks),*]);
         }
     }
 
     fn tensor(&self, param: &Param, rules: &TensorRules) -> TokenStream {
         let (core, name, Param { ty, doc, .. }) = (&self.core, param.name(), param);
-        let source = |expr: Option<&Expr>| {
-            // Tokens print with a space after a minus sign, as in `dim(- 1)`.
-            let text = expr.map(|expr| quote!(#expr).to_string().replace("(- ", "(-"));
-            optional(text)
-        };
+        let source = |expr: Option<&Expr>| optional(expr.map(source_text));
         let is_fixed = |dtype: &&Expr| mentioned(dtype, &self.params).is_empty();
-        let dtypes = rules.dtype.as_ref().filter(is_fixed).map(|dtypes| {
-            let set = self.dtype_set(dtypes);
-            quote!(|| #set)
-        });
-        let dtypes = optional(dtypes);
+        let dtypes = match rules.dtype.as_ref().filter(is_fixed) {
+            Some(rule) => quote!(|| __tiling::ExpectedDTypes::at(#rule, 0)),
+            None => quote!(|| ::core::option::Option::None),
+        };
         let dtype_rule = source(rules.dtype.as_ref().filter(|dtype| !is_fixed(dtype)));
-        let shape_rule = source(rules.shape.as_ref());
+        let (shape_rule, written_rule) =
+            (source(rules.shape.as_ref()), source(rules.written.as_ref()));
         let (ranks, formats, nonempty) = (rules.ranks(core), rules.formats(core), rules.nonempty);
         quote! {
             __tiling::declare::tensor::<#ty>(#name, #doc, __tiling::declare::Constraints {
@@ -60,14 +77,9 @@ impl Declaration {
                 nonempty: #nonempty,
                 shape_rule: #shape_rule,
                 dtype_rule: #dtype_rule,
+                written_rule: #written_rule,
             })
         }
-    }
-
-    pub(super) fn dtype_set(&self, dtypes: &Expr) -> TokenStream {
-        let core = &self.core;
-        let dtypes = quote_spanned!(dtypes.span()=> #dtypes);
-        quote!(::core::convert::Into::<#core::DTypeSet>::into(#dtypes))
     }
 
     fn attr(&self, param: &Param, rules: &AttrRules) -> TokenStream {

@@ -95,7 +95,7 @@ fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Grid
 
     let (height, width, size) = (op.row_block_size, op.col_block_size, x.dtype().size());
     let blocks = Blocks { rows: x.dim(-2), cols: x.dim(-1), height, width };
-    let (batches, per_batch) = (x.dim(-3), blocks.rows.ceil_div(height));
+    let (batches, per_batch) = (x.dim_or_one(-3), blocks.rows.ceil_div(height));
     let (down, across) = (batches * per_batch, blocks.cols.ceil_div(width));
     let Some(grid) = best_grid(down, across, platform.aiv_cores) else {
         refuse!([x], "is {x}, but no dim may be 0");

@@ -92,7 +92,7 @@ impl GeluQuant<'_> {
         (regbase, scale, offset): (bool, Extent, Extent),
         Split { template, units, tiles: (rows, cols), buffers }: Split,
     ) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
-        let (x, length) = (self.x, self.x.dim(-1));
+        let (x, length) = (self.x, self.x.dim_or_one(-1));
         let dtypes = DTypes::of(x.dtype(), self.input_scale.map(Tensor::dtype));
         let key = GeluQuantKey { template, dtypes };
         // A tile fits UB, and the platform's UB and cores fit 32 bits.
@@ -129,7 +129,7 @@ impl GeluQuant<'_> {
     #[inline(always)]
     fn extents(&self) -> Result<(Extent, Extent)> {
         let Self { x, input_scale, input_offset, .. } = *self;
-        let length = x.dim(-1);
+        let length = x.dim_or_one(-1);
         let extent = |tensor: Tensor| match tensor.shape() {
             _ if tensor.elements() == 1 => Some(Extent::Scalar),
             [columns] if *columns == length => Some(Extent::PerColumn),
@@ -172,7 +172,7 @@ impl GeluQuant<'_> {
 
     #[inline(always)]
     fn per_column(&self, buffers: (i64, i64)) -> Split {
-        let (rows, length, cores) = (self.x.rows(), self.x.dim(-1), self.platform.aiv_cores);
+        let (rows, length, cores) = (self.x.rows(), self.x.dim_or_one(-1), self.platform.aiv_cores);
         let room = buffers.1;
         let tiles = if rows < cores {
             // Too few rows to go round, so each is cut as well.

@@ -26,4 +26,9 @@ fn other(_: &Args) -> Result<Plan<Data>> {
     decline!("no")
 }
 
+#[op_tiling(Rules)]
+fn rules(#[input(dtype = "float16", shape = 4)] x: Tensor) -> Result<Plan<Data>> {
+    decline!("no")
+}
+
 fn main() {}

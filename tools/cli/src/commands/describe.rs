@@ -81,6 +81,7 @@ fn tensor(param: &TensorParam) -> Entry {
         param.dtype_rule.map(|rule| format!("dtype = {rule}")),
         ranks,
         param.shape_rule.map(|rule| format!("shape = {rule}")),
+        param.written_rule.map(|rule| format!("written if {rule}")),
         (!param.formats.is_empty()).then(|| format!("format {}", joined(param.formats, " or "))),
         param.nonempty.then(|| "not empty".to_owned()),
         param.value_dependent.then(|| "its values are read".to_owned()),

@@ -34,17 +34,21 @@ impl<'a> Picture<'a> {
         self.output.map_or("the output", |(name, _)| name)
     }
 
-    /// The parts of the first output that `core` writes.
-    fn regions<'c>(&self, core: &'c CoreUse) -> impl Iterator<Item = &'c Region> + use<'c> {
+    /// The parts of the first output that `core` writes, in any tensor of a list.
+    fn writes<'c>(&self, core: &'c CoreUse) -> impl Iterator<Item = &'c Region> + use<'c> {
         let name = self.output_name();
         let writes = core.touches.iter().filter(|touch| touch.access == Access::Write);
-        let regions = writes.filter(move |touch| touch.tensor == name).map(|touch| &touch.region);
-        regions.filter(|region| region.instance == 0 && region.elements() > 0)
+        writes.filter(move |touch| touch.tensor == name).map(|touch| &touch.region)
+    }
+
+    /// Those in the tensor that is drawn.
+    fn regions<'c>(&self, core: &'c CoreUse) -> impl Iterator<Item = &'c Region> + use<'c> {
+        self.writes(core).filter(|region| region.instance == 0 && region.elements() > 0)
     }
 
     /// The elements of the first output that each core writes.
     fn loads(&self) -> Vec<i64> {
-        let load = |core| self.regions(core).map(Region::elements).fold(0, i64::saturating_add);
+        let load = |core| self.writes(core).map(Region::elements).fold(0, i64::saturating_add);
         self.report.cores.iter().map(load).collect()
     }
 

@@ -1,0 +1,94 @@
+//! Counts instructions with callgrind, and fails if a target is missed.
+//!
+//! It needs valgrind, and `TILING_CONFORMANCE` for the 21 calls and CANN's counts. What it counts
+//! is this program again: as `tiling bench`, or as a loop of cache hits.
+
+use std::hint::black_box;
+use std::process::{Command, ExitCode};
+
+use serde_json::Value;
+use tiling_core::runtime::Node;
+use tiling_tests::{call_of, conformance_dir, jsonl};
+
+const CALLS: u64 = 10_000;
+/// What can be CANN's platform query, which a prepared node makes once.
+const PLATFORM_QUERY: f64 = 3700.0;
+const LEAST_RATIO: f64 = 15.0;
+const LEAST_MEAN_RATIO: f64 = 30.0;
+/// A hit in CANN's cache.
+const HIT_WITH_ONE_INPUT: f64 = 255.0;
+const HIT_WITH_FOUR_INPUTS: f64 = 487.0;
+
+fn main() -> ExitCode {
+    match &Vec::from_iter(std::env::args())[..] {
+        [_, mode, ..] if mode == "bench" => tiling_cli::run(),
+        [_, mode, file, _, calls] if mode == "hits" => hits(file, calls.parse().unwrap()),
+        _ => report(),
+    }
+}
+
+fn report() -> ExitCode {
+    let (mut ratios, mut met) = (Vec::new(), true);
+    println!("case       operator              CANN   call  ratio  inferring    hit");
+    for case in jsonl(&conformance_dir(), "bench") {
+        let mut inferring = case.clone();
+        inferring["outputs"] = Value::Array(Vec::new());
+        let (call, inferred, hit) =
+            (count("bench", &case), count("bench", &inferring), count("hits", &case));
+        let theirs = case["upstream"]["instructions"].as_f64().unwrap();
+        let [id, operator] = ["id", "op"].map(|key| case[key].as_str().unwrap());
+        let ratio = theirs / call;
+        println!(
+            "{id} {operator:<19} {theirs:>6} {call:>6.0} {ratio:>6.1} {inferred:>10.0} {hit:>6.0}"
+        );
+
+        let inputs = case["inputs"].as_array().unwrap().iter().filter(|it| !it.is_null()).count();
+        let their_hit = if inputs == 1 { HIT_WITH_ONE_INPUT } else { HIT_WITH_FOUR_INPUTS };
+        met &= ratio >= LEAST_RATIO && hit < their_hit;
+        ratios.push([ratio, (theirs - PLATFORM_QUERY) / call, theirs / inferred]);
+    }
+    let [all, without_query, inferring] = [0, 1, 2].map(|column| {
+        (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp()
+    });
+    println!(
+        "geometric mean {all:.1}; without the query {without_query:.1}; inferring {inferring:.1}"
+    );
+    if met && all >= LEAST_MEAN_RATIO {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("a target is missed");
+    ExitCode::FAILURE
+}
+
+/// The instructions of one call: those of twice [`CALLS`] less those of [`CALLS`].
+fn count(mode: &str, case: &Value) -> f64 {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("case.jsonl"), case.to_string()).unwrap();
+    let total = |calls: u64| {
+        let output = Command::new("valgrind")
+            .arg("--tool=callgrind")
+            .arg(std::env::current_exe().unwrap())
+            .args([mode, "case.jsonl", "--calls", &calls.to_string()])
+            .current_dir(&dir)
+            .output()
+            .expect("valgrind is installed");
+        let log = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{log}");
+        let (_, total) = log.lines().find_map(|line| line.split_once("Collected : ")).unwrap();
+        total.parse::<f64>().unwrap()
+    };
+    (total(2 * CALLS) - total(CALLS)) / CALLS as f64
+}
+
+/// Makes one call again and again on a node, so that all but the first are hits.
+fn hits(file: &str, calls: u64) -> ExitCode {
+    let call = call_of(&serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap()).unwrap();
+    let mut node = Node::new(call.operator.name(), &call.setup).unwrap();
+    call.with_operands(|inputs, outputs| {
+        for _ in 0..calls {
+            let (inputs, outputs) = black_box((inputs, outputs));
+            black_box(node.tile(inputs, outputs).unwrap());
+        }
+    });
+    ExitCode::SUCCESS
+}

@@ -5,7 +5,8 @@ use crate::layout::Record;
 use crate::{DType, Operand, OperandDesc, Platform, Result, TensorDesc, TensorRef};
 use crate::{TilingData, TilingKey};
 
-/// One call of an operator. `Display` gives the arguments of `tiling plan` that repeat it.
+/// One call of an operator. `Display` gives the arguments of `tiling plan` that repeat it, but for
+/// sub-formats and the deterministic level.
 ///
 /// ```
 /// # use tiling_core::prelude::*;
@@ -87,13 +88,14 @@ impl Call {
     /// Lends the inputs and outputs to `f` in the form that a [`Tiler`] takes.
     pub fn with_operands<T>(&self, f: impl FnOnce(&[Operand<'_>], &[Operand<'_>]) -> T) -> T {
         let all = || self.inputs.iter().chain(&self.outputs);
-        let tensors: Vec<TensorRef<'_>> = all().flatten().map(TensorDesc::to_ref).collect();
-        let mut rest = tensors.as_slice();
+        let lists = all().filter(|operand| operand.len() > 1);
+        let listed: Vec<TensorRef<'_>> = lists.flatten().map(TensorDesc::to_ref).collect();
+        let mut rest = listed.as_slice();
         let operands: Vec<Operand<'_>> = all()
-            .map(|operand| match rest.split_off(..operand.len()).unwrap_or_default() {
+            .map(|operand| match operand.as_slice() {
                 [] => Operand::Absent,
-                [tensor] => Operand::One(*tensor),
-                list => Operand::List(list),
+                [tensor] => Operand::One(tensor.to_ref()),
+                list => Operand::List(rest.split_off(..list.len()).unwrap_or_default()),
             })
             .collect();
         let (inputs, outputs) = operands.split_at(self.inputs.len());

@@ -101,10 +101,12 @@ pub type OperandDesc = Vec<TensorDesc>;
 impl TensorDesc {
     /// A tensor of format ND, without values.
     pub fn new(dtype: DType, shape: impl Into<Vec<i64>>) -> Self {
-        Self { shape: shape.into(), ..TensorRef::new(dtype, &[]).into() }
+        let (format, origin_format) = (Format::ND, Format::ND);
+        Self { dtype, shape: shape.into(), origin_shape: None, format, origin_format, value: None }
     }
 
     /// The same tensor, borrowed.
+    #[inline]
     pub fn to_ref(&self) -> TensorRef<'_> {
         TensorRef {
             dtype: self.dtype,

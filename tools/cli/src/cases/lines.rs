@@ -11,6 +11,22 @@ use crate::error::{Error, Result};
 use crate::input;
 
 const MAX_LINE_BYTES: usize = 16 << 20;
+/// Enough lines to be worth sharing among threads.
+const BUFFER_BYTES: usize = 512 << 10;
+
+/// One line, with its place.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub(super) path: &'a Path,
+    pub(super) number: usize,
+    pub(super) bytes: &'a [u8],
+}
+
+impl Line<'_> {
+    pub(super) fn fault(self, cause: impl Display) -> Error {
+        Error::in_file(self.path, format_args!("line {}: {cause}", self.number))
+    }
+}
 
 pub(super) struct Lines<'a> {
     path: &'a Path,
@@ -26,7 +42,7 @@ impl<'a> Lines<'a> {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(input::open(path)?);
-        let reader = BufReader::with_capacity(64 << 10, Box::new(bytes) as Box<dyn Read>);
+        let reader = BufReader::with_capacity(BUFFER_BYTES, Box::new(bytes) as Box<dyn Read>);
         Ok(Self { path, reader, current: Vec::new(), number: 0 })
     }
 
@@ -55,7 +71,9 @@ impl<'a> Lines<'a> {
             self.reader.consume(length);
             if self.current.len() > MAX_LINE_BYTES {
                 let limit = MAX_LINE_BYTES >> 20;
-                return Err(self.fault(format_args!("is longer than the limit of {limit} MiB")));
+                return Err(self
+                    .current()
+                    .fault(format_args!("is longer than the limit of {limit} MiB")));
             }
             if end.is_some() || length == 0 {
                 return Ok(());
@@ -63,17 +81,13 @@ impl<'a> Lines<'a> {
         }
     }
 
-    pub(super) fn current(&self) -> &[u8] {
-        &self.current
+    pub(super) fn current(&self) -> Line<'_> {
+        Line { path: self.path, number: self.number, bytes: &self.current }
     }
 
     /// Whether [`advance`](Self::advance) may have to wait for input.
     pub(super) fn may_block(&self) -> bool {
         memchr(b'\n', self.reader.buffer().trim_ascii_start()).is_none()
-    }
-
-    pub(super) fn fault(&self, cause: impl Display) -> Error {
-        Error::in_file(self.path, format_args!("line {}: {cause}", self.number))
     }
 
     /// The whole file, if nothing but blank lines came before the current one.

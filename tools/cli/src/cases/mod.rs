@@ -1,13 +1,15 @@
 //! Files of cases: JSON lines, JSON documents and TTK's csv.
 
+mod file;
 mod json;
 mod lines;
+mod parallel;
 mod sheet;
 mod stream;
 mod ttk;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::value::RawValue;
 use tiling_core::op::{Registry, Signature, TensorParam};
@@ -17,7 +19,7 @@ use crate::error::Result;
 use crate::output::{self, Stdout};
 use crate::platform::PlatformArgs;
 use crate::{input, lookup};
-use lines::Lines;
+use file::File;
 pub(crate) use stream::message_of;
 
 /// One case of a file.
@@ -57,15 +59,36 @@ impl CaseFiles {
         out: &mut Stdout,
         mut visit: impl FnMut(Case<'_>, &mut Stdout) -> Result<()>,
     ) -> Result<()> {
+        self.for_each_file(|file, context| file.for_each(context, out, &mut visit))
+    }
+
+    /// Has `answer` write a reply to each case, and prints the replies in order, up to the first
+    /// case that is malformed. JSON lines are shared among threads, each with a `W` of its own.
+    pub(crate) fn answer_each<W: Default + Send>(
+        &self,
+        out: &mut Stdout,
+        answer: impl Fn(&mut W, Case<'_>, &mut Vec<u8>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let mut state = W::default();
+        self.for_each_file(|file, context| match file {
+            File::Lines(lines) => parallel::answer_lines(lines, context, out, &answer),
+            whole => whole.for_each(context, out, &mut |case, out| {
+                let mut reply = Vec::new();
+                answer(&mut state, case, &mut reply)?;
+                Ok(out.write_all(&reply)?)
+            }),
+        })
+    }
+
+    /// `read` says whether the file has a case.
+    fn for_each_file(
+        &self,
+        mut read: impl FnMut(File<'_>, &Context) -> Result<bool>,
+    ) -> Result<()> {
         let registry = lookup::registry()?;
         let context = Context { registry, platform: self.platform.resolve()? };
         for path in &self.files {
-            let mut has_cases = false;
-            read(path, &context, out, &mut |case, out| {
-                has_cases = true;
-                visit(case, out)
-            })?;
-            if !has_cases {
+            if !File::open(path)?.map_or(Ok(false), |file| read(file, &context))? {
                 output::warn(format_args!("{}: has no cases", input::name(path)));
             }
         }
@@ -104,35 +127,4 @@ impl Side {
     fn blame(self, index: usize, error: tiling_core::Error) -> tiling_core::Error {
         error.blame(&[self.params.get(index).map_or(self.name, |param| param.name)])
     }
-}
-
-fn read(
-    path: &Path,
-    context: &Context,
-    out: &mut Stdout,
-    visit: &mut impl FnMut(Case<'_>, &mut Stdout) -> Result<()>,
-) -> Result<()> {
-    let named = |extension| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
-    let mut lines = Lines::open(path)?;
-    if !lines.advance()? {
-        return Ok(());
-    }
-    let first = lines.current().trim_ascii();
-    if named("json") || first == b"{" || first.starts_with(b"[") && !named("csv") {
-        return stream::document(path, &lines.into_text()?, context, |case| visit(case, out));
-    }
-    if !first.starts_with(b"{") && !named("jsonl") {
-        return sheet::read(path, &lines.into_text()?, context, |case| visit(case, out));
-    }
-    for position in 1.. {
-        stream::line(&lines, position, context, |case| visit(case, out))?;
-        // The writer of the input may be waiting for this reply.
-        if lines.may_block() {
-            out.flush()?;
-        }
-        if !lines.advance()? {
-            break;
-        }
-    }
-    Ok(())
 }

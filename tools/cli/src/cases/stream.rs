@@ -3,21 +3,21 @@
 use std::path::Path;
 
 use super::json::{self, JsonCase, Several};
-use super::lines::Lines;
+use super::lines::Line;
 use super::{Case, Context};
 use crate::error::{Error, Result};
 use crate::input;
 
-/// The case on the current line.
+/// The case on a line.
 pub(super) fn line(
-    lines: &Lines<'_>,
+    line: Line<'_>,
     position: u64,
     context: &Context,
     visit: impl FnOnce(Case<'_>) -> Result<()>,
 ) -> Result<()> {
-    let text = input::decode(lines.current().trim_ascii_end());
+    let text = input::decode(line.bytes.trim_ascii_end());
     if !text.trim_start().starts_with('{') {
-        return Err(lines.fault("expected a case, which is a JSON object"));
+        return Err(line.fault("expected a case, which is a JSON object"));
     }
     let case: JsonCase<'_> = json::from_str(&text).map_err(|error| {
         let hint = match error.is_eof() {
@@ -25,7 +25,7 @@ pub(super) fn line(
             false if text.contains("}\r{") => "; lines must end in LF or CRLF, not in CR",
             false => "",
         };
-        lines.fault(format_args!("{}{hint}", cause(&error, &text)))
+        line.fault(format_args!("{}{hint}", cause(&error, &text)))
     })?;
     visit(case.resolve(position, context))
 }

@@ -58,6 +58,23 @@ fn an_unknown_name_is_a_refusal_that_blames_it() {
 }
 
 #[test]
+fn many_lines_are_answered_in_order_up_to_a_malformed_one() {
+    let case =
+        |length| ones_with(json!({"id": null, "inputs": [{"shape": [length], "dtype": "half"}]}));
+    let cases: String = (1..=5000).map(|length| format!("{}\n\n", case(length))).collect();
+    let run = piped("batch -", format!("{cases}oops\n{cases}"));
+    run.fails(2, "line 10001: expected a case");
+    let replies = run.replies();
+    assert_eq!(replies.len(), 5000);
+    for (reply, length) in replies.iter().zip(1u32..) {
+        assert_eq!(reply["id"], length);
+        // Up to 4,096 bytes go to one core, whose length is the second field.
+        let field = &reply["tiling_data"].as_str().unwrap()[8..16];
+        assert!(length > 2048 || field == format!("{:08x}", length.swap_bytes()), "{reply}");
+    }
+}
+
+#[test]
 fn a_malformed_line_is_reported_with_its_number() {
     for (line, cause) in [
         ("oops", "expected a case"),

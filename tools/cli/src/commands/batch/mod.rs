@@ -3,6 +3,9 @@
 mod nodes;
 mod planner;
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use serde::Serialize;
 use tiling_core::runtime::{CacheStatus, Options};
 
@@ -48,19 +51,22 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     if args.runtime || args.memcheck {
         return run_nodes(&args, out);
     }
-    let (mut planner, mut all_planned) = (Planner::default(), true);
-    args.cases.for_each(out, |case, out| {
+    let all_planned = AtomicBool::new(true);
+    args.cases.answer_each(out, |planner: &mut Planner, case, out| {
         let planned = case.call.and_then(|call| planner.plan(&call));
-        all_planned &= planned.is_ok();
+        if planned.is_err() {
+            all_planned.store(false, Relaxed);
+        }
         let answer = match &planned {
             Ok((launch, data)) => Answer::plan(launch, data),
             Err(error) => Answer::refusal(error),
         };
         Ok(reply::write_line(out, &Reply { id: &case.id, answer, cache: None })?)
     })?;
-    Ok(Outcome::success_if(all_planned))
+    Ok(Outcome::success_if(all_planned.into_inner()))
 }
 
+/// On one thread, since what a cache holds depends on the order of the calls.
 fn run_nodes(args: &Args, out: &mut Stdout) -> Result<Outcome> {
     let mut nodes = Nodes::new(Options::default().memcheck(args.memcheck));
     let mut all_planned = true;

@@ -207,3 +207,10 @@ fn walk(#[input] a: Tensor, #[input] b: Tensor) -> Result<Plan<Walk>> {
 fn every_copy_of_a_buffer_counts() {
     assert_eq!(Buffer::new("flags", 1).times(100_000).footprint(), 3_200_000);
 }
+
+#[test]
+fn a_buffer_that_is_not_needed_takes_nothing_and_is_not_blamed() {
+    let buffers = |biased| [Buffer::new("x", 4), Buffer::new("bias", 4).only_if(biased)];
+    assert_eq!([true, false].map(|it| ub_of(1024).items(buffers(it), 8).unwrap()), [128, 256]);
+    assert!(ub_of(16).items(buffers(false), 8).unwrap_err().message().ends_with("(x 32)"));
+}

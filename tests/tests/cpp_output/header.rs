@@ -11,6 +11,7 @@ use crate::fixtures::{Axis, Columns, LIBRARY, Matmul, OtherAxis, Rows, operator}
 fn all_headers() -> Folder {
     let operators = Registry::linked().unwrap().operators();
     let text: String = operators.iter().map(|operator| header(operator).unwrap()).collect();
+    assert!(text.contains("struct HcPreTilingData"), "the stock operators are linked");
     Folder::new(&[("all.h", &text), ("main", "#include \"all.h\"\n#include \"all.h\"\n")])
 }
 

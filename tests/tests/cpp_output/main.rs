@@ -5,3 +5,6 @@ mod constant;
 mod fixtures;
 mod header;
 mod registration;
+mod stored;
+
+use tiling_ops as _;

@@ -71,11 +71,7 @@ impl Registry {
     }
 
     /// As [`find`](Self::find), but falls back on the operator `DefaultImpl`, as CANN's runtime does.
-    ///
-    /// # Errors
-    ///
-    /// If there is neither.
-    pub fn find_or_default(&self, name: &str) -> Result<&Operator> {
+    pub(crate) fn find_or_default(&self, name: &str) -> Result<&Operator> {
         self.find(name).or_else(|error| self.find(DEFAULT_IMPL).or(Err(error)))
     }
 }

@@ -126,7 +126,7 @@ impl Strategy {
     }
 
     /// Whether it says what its kernel does, so that its plans can be verified.
-    pub fn describes_kernel(self) -> bool {
+    pub(crate) fn describes_kernel(self) -> bool {
         self.0.kernel.is_some()
     }
 }

@@ -95,6 +95,7 @@ pub struct DynamicBlockQuantTilingData {
 
 /// The variant of the int8 kernel, by the dtype of `x`.
 #[tiling_enum]
+#[non_exhaustive]
 pub enum Int8Key {
     /// float16.
     F16 = 0,
@@ -124,6 +125,7 @@ pub struct GridKey {
 
 /// The dtype of `x`, in a [`GridKey`].
 #[tiling_enum]
+#[non_exhaustive]
 pub enum Input {
     /// float16.
     F16 = 1,
@@ -135,6 +137,7 @@ pub enum Input {
 
 /// The dtype of `y`, in a [`GridKey`].
 #[tiling_enum]
+#[non_exhaustive]
 pub enum Output {
     /// float8_e5m2.
     E5m2,
@@ -148,6 +151,7 @@ pub enum Output {
 
 /// How blocks pass through UB, in a [`GridKey`].
 #[tiling_enum]
+#[non_exhaustive]
 pub enum Kind {
     /// Several at once.
     Blocks,

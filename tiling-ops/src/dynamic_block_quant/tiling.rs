@@ -62,8 +62,8 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
 
     let (rows, cols, cores) = (x.rows(), x.dim(-1), platform.aiv_cores);
     Ub::of(platform).reserve(int8_buffers(cols, op.min_scale))?;
-    let (each, used) =
-        (rows / cores, if rows < cores { cores.min(rows * cols.ceil_div(128)) } else { cores });
+    // With fewer rows than cores, each core takes at least a block.
+    let used = if rows < cores { cores.min(rows * cols.ceil_div(128)) } else { cores };
     ensure!(
         used <= SLOTS as i64,
         [platform],
@@ -72,7 +72,7 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
 
     let data = DynamicBlockQuantTilingData {
         row_num: rows,
-        per_core_row_num: each,
+        per_core_row_num: rows / cores,
         ..op.common(key as u64, used)
     };
     Ok(Plan::new(used, data).key(key).workspace(0).fill_in_place(slots::fill))

@@ -97,6 +97,7 @@ pub struct GeluQuantKey {
 
 /// What a unit of work is.
 #[tiling_enum]
+#[non_exhaustive]
 pub enum Template {
     /// An element: static, with one scale.
     StaticFlat,
@@ -112,6 +113,7 @@ pub enum Template {
 
 /// The dtypes of `x` and of the scale, which counts as float32 when absent.
 #[tiling_enum]
+#[non_exhaustive]
 pub enum DTypes {
     /// Both float16.
     F16 = 1,

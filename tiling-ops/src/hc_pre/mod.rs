@@ -119,6 +119,7 @@ pub struct HcPreTilingData {
 
 /// The kernel variant.
 #[tiling_enum]
+#[non_exhaustive]
 pub enum HcPreKey {
     /// Two stages, on every family but Ascend950.
     Classic = 0,

@@ -39,7 +39,8 @@ impl RawTensor {
         if !self.origin_dims.is_null() {
             // SAFETY: the caller's promise.
             let origin = unsafe { slice::from_raw_parts(self.origin_dims, self.origin_rank) };
-            tensor.origin_shape = Some(origin).filter(|origin| *origin != shape);
+            // Not `!=`, which calls `memcmp` for a few words.
+            tensor.origin_shape = Some(origin).filter(|origin| !origin.iter().eq(shape));
         }
         tensor.format = Format::from_code(self.format);
         tensor.origin_format = Format::from_code(self.origin_format);
@@ -85,16 +86,17 @@ unsafe fn bind<'a: 'v, 'v>(
         views.push(unsafe { tensor.view(param) }?);
     }
     let (mut raw, mut views) = (raw, views.as_slice());
-    while let Some(next) = raw.first() {
-        let slot = operands.len();
-        if (next.slot as usize) < slot {
-            return Err(bad_slot(side, next, params));
-        }
+    for slot in 0..params.len() {
         let count = raw.iter().take_while(|tensor| tensor.slot as usize == slot).count();
-        operands.push(if count == 0 { Operand::Absent } else { Operand::List(&views[..count]) });
+        // Every slot, and no list of one: that is the form which a tiler binds quickest.
+        operands.push(match views[..count] {
+            [] => Operand::Absent,
+            [tensor] => Operand::One(tensor),
+            _ => Operand::List(&views[..count]),
+        });
         (raw, views) = (&raw[count..], &views[count..]);
     }
-    Ok(())
+    raw.first().map_or(Ok(()), |stray| Err(bad_slot(side, stray, params)))
 }
 
 #[cold]

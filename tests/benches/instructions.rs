@@ -23,7 +23,11 @@ fn main() -> ExitCode {
     match &Vec::from_iter(std::env::args())[..] {
         [_, mode, ..] if mode == "bench" => tiling_cli::run(),
         [_, mode, file, _, calls] if mode == "hits" => hits(file, calls.parse().unwrap()),
-        _ => report(),
+        arguments if arguments.iter().any(|it| it == "--bench") => report(),
+        _ => {
+            println!("skipped: only `cargo bench` counts instructions");
+            ExitCode::SUCCESS
+        }
     }
 }
 

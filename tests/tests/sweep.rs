@@ -244,10 +244,12 @@ fn foreach_kernel(core: &mut Core, data: &ForeachTilingData, _: ()) -> Result<()
 /// Forgets that the struct has room for only so many tensors.
 #[op_tiling(Foreach, kernel = foreach_kernel)]
 fn foreach(
-    #[input(dtype = F32)] xs: TensorList,
+    #[input(dtype = [F16, F32], nonempty)] xs: TensorList,
     #[input(dtype = xs, shape = xs)] others: TensorList,
     #[output(dtype = xs, shape = xs)] ys: TensorList,
 ) -> Result<Plan<ForeachTilingData>> {
+    let dtype = xs.get(0).map(Tensor::dtype);
+    ensure!(xs.iter().all(|x| Some(x.dtype()) == dtype), [xs], "has several dtypes");
     let mut data = ForeachTilingData { count: xs.len() as u32, ..Default::default() };
     xs.iter().enumerate().for_each(|(index, x)| data.lengths[index] = x.elements());
     Ok(Plan::new(1, data))
@@ -255,10 +257,10 @@ fn foreach(
 
 #[test]
 fn pairs_lists_up_and_overfills_their_arrays() {
-    let summary = sweep_of("Foreach").calls(500).run();
+    let summary = sweep_of("Foreach").run();
     let [failure] = &summary.failures[..] else { panic!("{summary}") };
     assert_eq!(failure.call.inputs[0].len(), 101, "{summary}");
-    assert!(summary.planned > 450, "{summary}");
+    assert!(summary.planned > 900, "{summary}");
 }
 
 #[test]

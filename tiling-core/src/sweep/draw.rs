@@ -16,6 +16,9 @@ const REDRAWS: u32 = 6;
 /// Lists are not drawn to fill a longer array.
 const MAX_LIST: usize = 1024;
 
+/// A longer list repeats its tensors. Among many different ones, one would nearly always be refused.
+const DISTINCT: usize = 4;
+
 /// What all calls of a sweep are drawn from.
 pub(super) struct Source<'a> {
     sweep: &'a Sweep,
@@ -166,10 +169,16 @@ impl Draw {
             },
         };
         let mut tensors = Vec::new();
-        for _ in 0..count {
+        for _ in 0..count.min(DISTINCT) {
             tensors.push(self.tensor(call, param, &tensors));
         }
-        tensors
+        if let [first, others @ ..] = &mut tensors[..]
+            && !others.is_empty()
+            && chance(&mut self.0, 70)
+        {
+            others.iter_mut().for_each(|other| retype(other, first.dtype));
+        }
+        tensors.into_iter().cycle().take(count).collect()
     }
 
     /// A list's length that fills one of the struct's arrays, or is one too many for it.

@@ -257,7 +257,9 @@ impl<'a> Shrinker<'a> {
     fn elements(&mut self) {
         self.keep_for_tensors(|it| (it.format, it.origin_format) = (Format::ND, Format::ND));
         for &dtype in DType::ALL {
-            self.keep_for_tensors(|tensor| retype(tensor, dtype));
+            if tensors(&self.call).any(|tensor| tensor.dtype > dtype) {
+                self.keep_for_tensors(|tensor| retype(tensor, dtype));
+            }
         }
         for index in 0..tensors(&self.call).count() {
             let values = tensors(&self.call).nth(index).and_then(whole_values).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::structs::{self, Member, is_library, nested};
+use super::structs::{self, Member, is_library};
 use super::{Source, keys, text};
 use crate::Result;
 use crate::layout::{FieldLayout, Rule, Scalar, StructLayout, Type};
@@ -74,7 +74,7 @@ fn definition(layout: &StructLayout) -> String {
     text::comment(&mut out, "///", layout.doc);
     put!(out, "typedef struct {} {{", layout.name);
     for member in structs::members(layout) {
-        let is_short = matches!(member, Member::Field(it) if nested(it).is_some_and(may_be_short));
+        let is_short = matches!(member, Member::Field(it) if it.nested().is_some_and(may_be_short));
         let align = if realign || is_short { "alignas(8) " } else { "" };
         realign = is_short;
         match member {
@@ -86,7 +86,7 @@ fn definition(layout: &StructLayout) -> String {
             }
             Member::Field(field) => {
                 // In C++ a member hides the type of its name, unless that is spelled with its tag.
-                let is_hidden = nested(field).is_some_and(|inner| taken.contains(inner.name));
+                let is_hidden = field.nested().is_some_and(|inner| taken.contains(inner.name));
                 let tag = if is_hidden { "struct " } else { "" };
                 text::comment(&mut out, "    ///", field.doc);
                 text::comment(&mut out, "    ///", &stored_as(field));

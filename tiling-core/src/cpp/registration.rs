@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 
-use super::structs::{self, Member, element_type, is_library, nested};
+use super::structs::{self, Member, element_type, is_library};
 use super::{Source, text};
 use crate::layout::{FieldLayout, StructLayout, Type};
 use crate::op::Operator;
@@ -39,8 +39,12 @@ pub fn registration(source: impl Into<Source>) -> Result<String> {
         put!(out, "#include \"tiling/tiling_api.h\"");
     }
     put!(out, "\nnamespace optiling {{");
-    let held: HashSet<_> =
-        all.iter().flat_map(|it| it.fields).filter_map(nested).map(|it| it.name).collect();
+    let held: HashSet<_> = all
+        .iter()
+        .flat_map(|it| it.fields)
+        .filter_map(FieldLayout::nested)
+        .map(|it| it.name)
+        .collect();
     for layout in own {
         let class = class(layout)?;
         text::guarded(&mut out, "CLASS", layout.name, &structs::identity(layout), &class);
@@ -64,7 +68,11 @@ pub fn registered_classes(operator: &Operator) -> Result<Vec<(String, &'static S
     let source = Source::from(operator);
     registration(source.clone())?;
     let all = structs::in_order(&source.structs)?;
-    let held = all.iter().filter(|it| !is_library(it)).flat_map(|it| it.fields).filter_map(nested);
+    let held = all
+        .iter()
+        .filter(|it| !is_library(it))
+        .flat_map(|it| it.fields)
+        .filter_map(FieldLayout::nested);
     let held = held.filter(|it| !is_library(it)).map(|it| (format!("{}Op", it.name), it.name));
     let names: BTreeMap<_, _> = entries(&source)?.into_iter().chain(held).collect();
     let with_layout = |(name, class)| Some((name, *all.iter().find(|it| it.name == class)?));
@@ -154,13 +162,15 @@ fn class(layout: &StructLayout) -> Result<String> {
 /// The macros make several members of each field, and CANN's build one of each gap.
 fn check_names(layout: &StructLayout) -> Result<()> {
     let mut on_host: HashSet<String> = INHERITED.split(' ').map(str::to_owned).collect();
-    on_host.extend(layout.fields.iter().filter_map(nested).map(|inner| inner.name.to_owned()));
+    on_host.extend(
+        layout.fields.iter().filter_map(FieldLayout::nested).map(|inner| inner.name.to_owned()),
+    );
     let gaps: HashSet<String> = (structs::members(layout).into_iter())
         .filter_map(|member| if let Member::Gap { name, .. } = member { Some(name) } else { None })
         .collect();
     for field in layout.fields {
         let name = field.name;
-        let value = if nested(field).is_some() { name.to_owned() } else { format!("{name}_") };
+        let value = if field.nested().is_some() { name.to_owned() } else { format!("{name}_") };
         let mut made =
             [value, format!("{name}_offset_"), format!("{name}_reserve_buf_")].into_iter();
         // An array's setter has these two locals beside its parameter.

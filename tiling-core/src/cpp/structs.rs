@@ -17,14 +17,6 @@ pub(super) fn is_library(layout: &StructLayout) -> bool {
     LIBRARY.split(' ').any(|name| name == layout.name)
 }
 
-/// The struct that a field holds, alone or in an array.
-pub(super) fn nested(field: &FieldLayout) -> Option<&'static StructLayout> {
-    match *field.ty.innermost() {
-        Type::Struct(layout) => Some(layout),
-        _ => None,
-    }
-}
-
 /// `roots` and all that they hold, each once and after its members' types.
 pub(super) fn in_order(roots: &[&'static StructLayout]) -> Result<Vec<&'static StructLayout>> {
     #[derive(Default)]
@@ -37,7 +29,11 @@ pub(super) fn in_order(roots: &[&'static StructLayout]) -> Result<Vec<&'static S
         if walk.seen.get(layout.name).is_some_and(|&seen| std::ptr::eq(seen, layout)) {
             return Ok(());
         }
-        layout.fields.iter().filter_map(nested).try_for_each(|inner| visit(walk, inner))?;
+        layout
+            .fields
+            .iter()
+            .filter_map(FieldLayout::nested)
+            .try_for_each(|inner| visit(walk, inner))?;
         match walk.seen.insert(layout.name, layout) {
             None => walk.order.push(layout),
             Some(seen) if identity(seen) == identity(layout) => {}

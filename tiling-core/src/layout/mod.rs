@@ -91,6 +91,15 @@ impl FieldLayout {
     pub const fn end(&self) -> usize {
         self.offset + self.ty.size()
     }
+
+    /// The struct that it holds, alone or in an array.
+    #[cfg(feature = "host")]
+    pub(crate) fn nested(&self) -> Option<&'static StructLayout> {
+        match *self.ty.innermost() {
+            Type::Struct(layout) => Some(layout),
+            _ => None,
+        }
+    }
 }
 
 /// The type of a field, with aliases and constant lengths resolved.

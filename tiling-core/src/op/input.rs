@@ -168,9 +168,8 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
         shapes: impl ExpectedShapes<'e>,
     ) -> Option<Self> {
         let descs = operand.tensors();
-        let usual = |(index, desc)| Tensor::usual(desc, name, shapes.at(index)).is_some();
         let paired = shapes.list().is_none_or(|list| list.len() == descs.len());
-        (paired && descs.iter().enumerate().all(usual)).then(|| Self::bind(operand, name).ok())?
+        if paired { Self::usual(descs, name, |index| shapes.at(index)) } else { None }
     }
 
     fn infer_list(

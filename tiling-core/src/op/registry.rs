@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::signature::DEFAULT_IMPL;
 use super::strategy::TILING_STRATEGIES;
 use super::{Setup, Signature, Strategy, Tiler};
-use crate::layout::{StructLayout, Type};
+use crate::layout::{FieldLayout, StructLayout};
 use crate::lookup::{folded, unknown};
 use crate::text::choices;
 use crate::unwind::contain;
@@ -113,11 +113,8 @@ impl Operator {
     /// The struct of this name among [`structs`](Self::structs) and those nested in them.
     pub fn find_struct(&self, name: &str) -> Option<&'static StructLayout> {
         fn search(layout: &'static StructLayout, name: &str) -> Option<&'static StructLayout> {
-            let nested = |field: &crate::layout::FieldLayout| match *field.ty.innermost() {
-                Type::Struct(inner) => search(inner, name),
-                _ => None,
-            };
-            if layout.name == name { Some(layout) } else { layout.fields.iter().find_map(nested) }
+            let inside = |field: &FieldLayout| search(field.nested()?, name);
+            if layout.name == name { Some(layout) } else { layout.fields.iter().find_map(inside) }
         }
         self.structs().into_iter().find_map(|layout| search(layout, name))
     }

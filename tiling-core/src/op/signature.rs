@@ -34,9 +34,19 @@ impl Signature {
         self.name == DEFAULT_IMPL
     }
 
+    /// The inputs, and then the outputs.
+    pub(crate) fn tensors(&self) -> impl Iterator<Item = &'static TensorParam> + use<> {
+        self.inputs.iter().chain(self.outputs)
+    }
+
+    /// The input or output of this name.
+    pub(crate) fn tensor(&self, name: &str) -> Option<&'static TensorParam> {
+        self.tensors().find(|param| param.name == name)
+    }
+
     /// The error for a name that is no input, output or attr.
     pub fn unknown_name(&self, name: &str) -> Error {
-        let tensors = self.inputs.iter().chain(self.outputs).map(|param| param.name);
+        let tensors = self.tensors().map(|param| param.name);
         let known = tensors.chain(self.attrs.iter().map(|param| param.name));
         Error::refused(&[name], unknown(&format!("argument of {}", self.name), name, known))
     }

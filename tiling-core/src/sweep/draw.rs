@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::numbers::{self, chance, pick, spread};
-use super::trial::{Outcome, attempt, attempt_mending, reshape, retype, tensor_param, value_count};
+use super::trial::{Outcome, attempt, attempt_mending, reshape, retype, value_count};
 use super::{Sweep, attrs};
 use crate::DType::{Bf16, F16, F32, I8, I32, I64};
 use crate::op::{Arity, AttrKind, AttrValue, Setup, TensorParam};
@@ -121,7 +121,7 @@ impl Draw {
             }
             return Some(());
         }
-        let param = tensor_param(signature, name)?;
+        let param = signature.tensor(name)?;
         call.operand_mut(name)?.clear();
         *call.operand_mut(name)? = self.operand(call, param);
         Some(())
@@ -136,7 +136,7 @@ impl Draw {
             call.setup = call.setup.clone().attr(param.name, value);
             return Some(());
         }
-        let params: Vec<_> = signature.inputs.iter().chain(signature.outputs).collect();
+        let params: Vec<_> = signature.tensors().collect();
         let rng = &mut self.0;
         let tensors = call.operand_mut(pick(rng, &params)?.name)?;
         let tensor = tensors.last_mut()?;

@@ -43,7 +43,7 @@ fn judge(signature: &'static Signature, error: Error) -> Outcome {
     }
     let is_known = |name: &str| {
         matches!(name, "platform" | "compile_info" | "op")
-            || tensor_param(signature, name).is_some()
+            || signature.tensor(name).is_some()
             || signature.attrs.iter().any(|param| param.name == name)
     };
     match error.culprits().iter().find(|name| !is_known(name)) {
@@ -53,10 +53,6 @@ fn judge(signature: &'static Signature, error: Error) -> Outcome {
         ),
         None => Outcome::Refused(error),
     }
-}
-
-pub(super) fn tensor_param(signature: &Signature, name: &str) -> Option<&'static TensorParam> {
-    signature.inputs.iter().chain(signature.outputs).find(|param| param.name == name)
 }
 
 /// Attempts `call` again and again, for as long as its refusals say how to mend it. `give` makes
@@ -83,7 +79,7 @@ fn mend(
     refusal: &Error,
     mut give: impl FnMut(&Call, &TensorParam) -> Option<TensorDesc>,
 ) -> Option<()> {
-    let param = tensor_param(call.operator.signature(), refusal.culprits().first()?)?;
+    let param = call.operator.signature().tensor(refusal.culprits().first()?)?;
     let tensors = call.operand_mut(param.name)?;
     match *refusal.remedy()? {
         Remedy::Shapes(ref shapes) => (tensors.iter_mut().zip(shapes))

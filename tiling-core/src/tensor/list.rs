@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Tensor, TensorRef};
+use super::{Dims, Tensor, TensorRef};
 use crate::op::input::Element;
 use crate::{DType, Result};
 
@@ -47,6 +47,19 @@ impl<'a, T: Element<'a>> TensorList<'a, T> {
             Tensor::new(&desc, name).map_err(|error| error.in_list(index))?;
         }
         Ok(Self { descs, dtypes, name, element: PhantomData })
+    }
+
+    /// The list, if [`Tensor::usual`] takes each tensor with the shape `expected` at its index.
+    #[inline]
+    pub(crate) fn usual<D: Dims>(
+        descs: &'a [TensorRef<'a>],
+        name: &'static str,
+        expected: impl Fn(usize) -> Option<D>,
+    ) -> Option<Self> {
+        for (index, desc) in descs.iter().enumerate() {
+            Tensor::usual(desc, name, expected(index))?;
+        }
+        Some(Self { descs, dtypes: ListDTypes::Of(descs), name, element: PhantomData })
     }
 
     /// The number of tensors.

@@ -144,11 +144,11 @@ impl<'a> Core<'a> {
 
     fn declared(&self, name: &str) -> Result<()> {
         let signature = self.call.operator.signature();
-        let names = || signature.inputs.iter().chain(signature.outputs).map(|param| param.name);
-        if names().any(|known| known == name) {
+        if signature.tensor(name).is_some() {
             return Ok(());
         }
-        Err(Error::refused(&[], unknown("tensor", name, names())))
+        let names = signature.tensors().map(|param| param.name);
+        Err(Error::refused(&[], unknown("tensor", name, names)))
     }
 
     fn find(&self, name: &str, instance: usize) -> Result<&'a Named<'a>> {

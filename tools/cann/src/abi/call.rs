@@ -61,9 +61,8 @@ impl RawTensor {
 }
 
 fn byte_size(tensor: &TensorRef<'_>) -> Option<usize> {
-    let bits =
-        tensor.shape.iter().try_fold(tensor.dtype.bits(), |all, &dim| all.checked_mul(dim))?;
-    Some(usize::try_from(bits).ok()?.div_ceil(8))
+    let elements = tensor.shape.iter().try_fold(1i64, |all, &dim| all.checked_mul(dim))?;
+    tensor.dtype.bytes(elements).try_into().ok()
 }
 
 /// Sorts the tensors of one side of a call into its declared slots.

@@ -131,7 +131,7 @@ pub enum AttrKind {
 impl AttrKind {
     /// `value` as CANN would pass it, if it can stand for this kind: a whole number for a float,
     /// `"NaN"` or `"inf"` for a float, or a dtype's name for its code.
-    pub(crate) fn coerce(self, value: &AttrValue) -> Option<AttrValue> {
+    pub fn coerce(self, value: &AttrValue) -> Option<AttrValue> {
         use AttrValue as V;
         Some(match (self, value) {
             (Self::Int, V::Int(_))

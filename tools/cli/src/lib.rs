@@ -5,6 +5,7 @@
 
 mod call;
 mod cases;
+mod check;
 mod commands;
 mod dump;
 mod error;
@@ -16,6 +17,7 @@ mod lookup;
 mod number;
 mod output;
 mod picture;
+mod plan;
 mod platform;
 mod reply;
 mod show;
@@ -25,6 +27,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+pub use crate::check::{Failure, check};
 use crate::commands::Cli;
 use crate::output::Stdout;
 

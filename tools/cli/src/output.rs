@@ -9,14 +9,49 @@ use crate::error::{Error, Result};
 
 /// Buffered standard output. `?` on a write ends the command quietly if the pipe is closed.
 pub(crate) struct Stdout {
-    buffer: BufWriter<io::Stdout>,
+    buffer: BufWriter<Sink>,
     paint: Paint,
+}
+
+enum Sink {
+    Process(io::Stdout),
+    /// For a command that runs inside a test.
+    Captured(Vec<u8>),
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Process(stdout) => stdout.write(bytes),
+            Self::Captured(captured) => captured.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Process(stdout) => stdout.flush(),
+            Self::Captured(_) => Ok(()),
+        }
+    }
 }
 
 impl Stdout {
     pub(crate) fn new() -> Self {
         let stdout = io::stdout();
-        Self { paint: Paint::of(&stdout), buffer: BufWriter::with_capacity(64 << 10, stdout) }
+        let paint = Paint::of(&stdout);
+        Self { paint, buffer: BufWriter::with_capacity(64 << 10, Sink::Process(stdout)) }
+    }
+
+    /// Keeps what is printed, for [`into_captured`](Self::into_captured).
+    pub(crate) fn captured() -> Self {
+        Self { paint: Paint { enabled: false }, buffer: BufWriter::new(Sink::Captured(Vec::new())) }
+    }
+
+    pub(crate) fn into_captured(self) -> String {
+        match self.buffer.into_inner() {
+            Ok(Sink::Captured(bytes)) => String::from_utf8_lossy(&bytes).into_owned(),
+            _ => String::new(),
+        }
     }
 
     pub(crate) fn paint(&self) -> Paint {

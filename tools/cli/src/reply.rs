@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use tiling_core::layout::{Record, Value};
 use tiling_core::op::Launch;
 
@@ -79,9 +79,9 @@ fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, 
 }
 
 macro_rules! launch_options {
-    ($($name:ident: $ty:ty,)*) => {
+    ($($name:ident: $ty:ty = $default:expr,)*) => {
         /// The results that a tiling may leave to the host. Only those that it set are shown.
-        #[derive(Serialize)]
+        #[derive(Deserialize, Serialize)]
         pub(crate) struct LaunchOptions {
             $(#[serde(skip_serializing_if = "Option::is_none")] $name: Option<$ty>,)*
         }
@@ -93,7 +93,16 @@ macro_rules! launch_options {
         }
 
         impl LaunchOptions {
-            /// The name and value of each.
+            pub(crate) fn apply(self, launch: &mut Launch) {
+                $(launch.$name = self.$name;)*
+            }
+
+            /// The name of each, with its value or else the graph engine's default.
+            pub(crate) fn or_defaults(&self) -> Vec<(&'static str, serde_json::Value)> {
+                vec![$((stringify!($name), self.$name.unwrap_or($default).into()),)*]
+            }
+
+            /// The name and value of each that is set.
             pub(crate) fn texts(&self) -> impl Iterator<Item = (&'static str, String)> {
                 let all = [$(self.$name.map(|value| (stringify!($name), format!("{value:?}"))),)*];
                 all.into_iter().flatten()
@@ -103,13 +112,13 @@ macro_rules! launch_options {
 }
 
 launch_options! {
-    atomic_clean: bool,
-    tiling_cond: i32,
-    schedule_mode: u32,
-    local_memory_size: u32,
-    aicpu_block_dim: u32,
-    simt_block_dim: [u32; 3],
-    simt_grid_dim: [u32; 3],
+    atomic_clean: bool = true,
+    tiling_cond: i32 = -1,
+    schedule_mode: u32 = 0,
+    local_memory_size: u32 = 0,
+    aicpu_block_dim: u32 = 0,
+    simt_block_dim: [u32; 3] = [0; 3],
+    simt_grid_dim: [u32; 3] = [0; 3],
 }
 
 /// A struct's fields as an object, by C name and in order.

@@ -30,6 +30,8 @@ pub(crate) struct Case<'a> {
     pub(crate) call: tiling_core::Result<Call>,
     /// Its `plan`, which only `verify` reads.
     pub(crate) plan: Option<&'a RawValue>,
+    /// Its `expect`, likewise.
+    pub(crate) expect: Option<&'a RawValue>,
 }
 
 impl Case<'_> {

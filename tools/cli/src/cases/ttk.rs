@@ -48,7 +48,7 @@ pub(super) fn case(
         name => name.into(),
     };
     let call = call(row.text("op_name"), &series, &tensors, &attrs, context);
-    Ok(Some(Case { id, call, plan: None }))
+    Ok(Some(Case { id, call, plan: None, expect: None }))
 }
 
 fn call(

@@ -2,26 +2,29 @@
 
 use std::io::Write;
 
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
 use tiling_core::Call;
-use tiling_core::op::Launch;
-use tiling_core::verify::{FindingKind, Report, verify};
+use tiling_core::verify::verify;
 
-use crate::cases::{self, CaseFiles};
+use crate::cases::{Case, CaseFiles};
 use crate::error::{Error, Outcome, Result};
 use crate::finding::Finding;
 use crate::output::{Stdout, Style};
-use crate::{dump, reply};
+use crate::plan::{Expect, Plan};
+use crate::reply;
 
 const EXAMPLES: &str = r#"Examples:
   tiling verify cases.jsonl
   tiling verify ttk_kernel_gelu_quant_st.csv --soc Ascend950PR_9589 --json
 
+To check the tiling's answer too, give the case one of:
+  "expect": {"tiling_key": 0, "block_dim": 2, "tiling_data": "8796093022210 8796093022209 ..."}
+  "expect": {"error": "x"}
+
 To check a plan from a C++ tiling or a log in place of ours, add it to its case:
   "plan": {"tiling_key": 0, "block_dim": 2, "workspaces": [16777216], "tiling_data": "0200..."}"#;
 
-/// Check each case's plan against what its kernel does with the bytes
+/// Check each case's plan against its `expect`, and against what its kernel does with the bytes
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -42,7 +45,7 @@ struct Verdict<'a> {
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     let (mut passed, mut failed) = (0u64, 0u64);
     args.cases.for_each(out, |case, out| {
-        let findings = findings(&case.call, case.plan);
+        let findings = findings(&case);
         let ok = findings.iter().all(Finding::is_warning);
         *(if ok { &mut passed } else { &mut failed }) += 1;
         if args.json {
@@ -67,31 +70,47 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     Ok(Outcome::success_if(failed == 0))
 }
 
-fn findings(call: &tiling_core::Result<Call>, plan: Option<&RawValue>) -> Vec<Finding> {
-    let report = match (call, plan) {
-        (Err(error), _) => Err(error.clone().into()),
-        (Ok(call), None) => call.verify().map_err(Finding::from),
-        (Ok(call), Some(plan)) => verify_given(call, plan),
+fn findings(case: &Case<'_>) -> Vec<Finding> {
+    let expect = match Expect::from_json(case.expect) {
+        Ok(expect) => expect,
+        Err(fault) => return vec![fault],
     };
-    report.map_or_else(|finding| vec![finding], |report| Finding::all_of(&report))
+    let call = match &case.call {
+        Ok(call) => call,
+        Err(refusal) => return Vec::from_iter(expect.judge_unreadable(refusal)),
+    };
+    let mut findings = Vec::new();
+    let mut answered = None;
+    // A case that brings its plan and expects nothing asks nothing of the tiling.
+    if case.plan.is_none() || case.expect.is_some() {
+        match call.plan().map(Plan::from) {
+            Ok(plan) => findings.extend(expect.judge_plan(call, answered.insert(plan))),
+            Err(refusal) => findings.extend(expect.judge_refusal(&refusal)),
+        }
+    }
+    let (plan, origin) = match (case.plan.map(Plan::from_json), answered) {
+        (Some(Ok(given)), _) => (given, Origin::Case),
+        (Some(Err(fault)), _) => return findings.into_iter().chain([fault]).collect(),
+        (None, Some(ours)) => (ours, Origin::Tiling),
+        (None, None) => return findings,
+    };
+    findings.extend(check_plan(call, &plan, origin));
+    findings
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object")]
-struct GivenPlan {
-    tiling_key: u64,
-    block_dim: u32,
-    #[serde(default)]
-    workspaces: Vec<u64>,
-    tiling_data: String,
+/// Where a plan comes from.
+#[derive(Clone, Copy)]
+enum Origin {
+    Tiling,
+    Case,
 }
 
-fn verify_given(call: &Call, plan: &RawValue) -> Result<Report, Finding> {
-    let plan: GivenPlan = serde_json::from_str(plan.get())
-        .map_err(|error| Finding::new("plan", cases::message_of(&error)))?;
-    let launch = Launch::new(plan.tiling_key, plan.block_dim, &plan.workspaces)
-        .map_err(|error| Finding::new(FindingKind::Workspace.name(), error))?;
-    let data = dump::unhex(&plan.tiling_data)
-        .map_err(|cause| Finding::new(FindingKind::Data.name(), cause))?;
-    Ok(verify(call, &launch, &data)?)
+/// What the kernel would do wrong with this plan.
+fn check_plan(call: &Call, plan: &Plan, origin: Origin) -> Vec<Finding> {
+    let report = match origin {
+        // Two strategies may share a key, so only the tiling knows whose description applies.
+        Origin::Tiling => call.verify(),
+        Origin::Case => verify(call, &plan.launch, &plan.data),
+    };
+    report.map_or_else(|refusal| vec![refusal.into()], |report| Finding::all_of(&report))
 }

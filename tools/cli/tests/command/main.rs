@@ -4,6 +4,7 @@ mod batch;
 #[cfg(unix)]
 mod cann;
 mod decode;
+mod expect;
 mod frame;
 mod header;
 mod pictures;

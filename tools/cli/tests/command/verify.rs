@@ -2,11 +2,16 @@ use serde_json::{Value, json};
 
 use crate::*;
 
-/// Our plans and CANN's right ones pass; refused calls and CANN's wrong plans do not.
+/// Our answers and CANN's right plans pass; CANN's wrong plans do not, nor refusals unless expected.
 fn judges(cases: &[Value]) {
     let mut checks = Vec::new();
     for case in cases {
-        checks.push((case.clone(), case["expect"]["error"].is_null()));
+        checks.push((case.clone(), true));
+        if case["expect"]["error"].is_string() {
+            let mut unexpected = case.clone();
+            unexpected["expect"].take();
+            checks.push((unexpected, false));
+        }
         for (plan, right) in [(&case["expect"], true), (&case["upstream_plan"], false)] {
             if plan["tiling_data"].is_string() {
                 let mut case = case.clone();

@@ -37,12 +37,13 @@ pub(super) struct JsonCase<'a> {
     compile_info: Option<&'a RawValue>,
     extra_info: Option<Box<ExtraInfo>>,
     plan: Option<&'a RawValue>,
+    expect: Option<&'a RawValue>,
 }
 
 impl<'a> JsonCase<'a> {
     pub(super) fn resolve(mut self, position: u64, context: &Context) -> Case<'a> {
         let id = self.id.take().unwrap_or(position.into());
-        Case { id, plan: self.plan, call: self.call(context) }
+        Case { id, plan: self.plan, expect: self.expect, call: self.call(context) }
     }
 
     fn call(self, context: &Context) -> Result<Call> {

@@ -18,20 +18,21 @@ fn recorded(plan: &Value) -> (Launch, Vec<u8>) {
 
 fn check(case: &Value) -> Result<(), String> {
     let (mut call, expect) = (call_of(case).unwrap(), &case["expect"]);
-    let plan = match (call.plan(), expect["error"].as_str()) {
-        (Err(error), Some(name)) if error.culprits().iter().any(|it| it == name) => return Ok(()),
-        (Ok(plan), None) => plan,
-        (other, culprit) => return Err(format!("{call}: {:?}, not {culprit:?}", other.err())),
+    if let Some(wrong) = case.get("upstream_plan") {
+        let (launch, data) = recorded(wrong);
+        if verify(&call, &launch, &data).is_ok_and(|report| report.is_ok()) {
+            return Err("CANN's wrong plan passes".into());
+        }
+    }
+    let culprit = expect["error"].as_str().or(expect["or_error"].as_str());
+    let plan = match call.plan() {
+        Err(error) if error.culprits().iter().any(|it| Some(&**it) == culprit) => return Ok(()),
+        Ok(plan) if expect.get("error").is_none() => plan,
+        other => return Err(format!("{call}: {:?}, not {culprit:?}", other.err())),
     };
     let report = call.verify().unwrap();
     if !report.is_ok() {
         return Err(format!("our plan fails: {report}"));
-    }
-    if let Some(wrong) = case.get("upstream_plan") {
-        let (launch, data) = recorded(wrong);
-        if verify(&call, &launch, &data).unwrap().is_ok() {
-            return Err("CANN's wrong plan passes".into());
-        }
     }
     if expect.get("empty").is_some() && plan.launch.block_dim != 1 {
         return Err(format!("{} blocks for nothing", plan.launch.block_dim));

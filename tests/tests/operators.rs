@@ -130,6 +130,31 @@ fn hc_pre_falls_back_on_one_token_a_pass_where_canns_overflows() {
 }
 
 #[test]
+fn hc_pre_makes_the_widest_runs_that_the_classic_kernel_weighs_rightly() {
+    for (d, runs) in [
+        (8, (1, 8, 8)),
+        (63, (8, 8, 7)),
+        (200, (2, 192, 8)),
+        (1024, (1, 1024, 1024)),
+        (2040, (255, 8, 8)),
+        (2041, (1, 2041, 2041)),
+        (4901, (2, 4773, 128)),
+    ] {
+        let (_, data) = proven::<HcPreTilingData>(&hc_pre(A2, 4000, d));
+        assert_eq!((data.d_loop, data.d_factor, data.tail_d_factor), runs, "d is {d}");
+        assert_eq!(data.stage2_row_factor, 1, "d is {d}");
+    }
+}
+
+#[test]
+fn hc_pre_refuses_a_token_that_the_classic_kernel_cannot_step_over() {
+    proven::<HcPreTilingData>(&hc_pre(A2, 2, 16_383));
+    proven::<HcPreTilingData>(&hc_pre(A5, 2, 16_384));
+    let message = refusal(hc_pre(A2, 2, 16_384));
+    assert!(message.starts_with("x: ") && message.contains("under 2^16 values"), "{message}");
+}
+
+#[test]
 fn hc_pre_never_reads_past_a_token() {
     assert_eq!(proven::<HcPreTilingData>(&hc_pre(A5, 8192, 96)).0, 1000);
     let (key, data) = proven::<HcPreTilingData>(&hc_pre(A5, 8193, 100));

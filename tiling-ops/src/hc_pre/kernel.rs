@@ -52,11 +52,9 @@ pub(super) fn describe(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKe
         "a vector core has {half} rows of a step, but mUbSize is {m}"
     );
     if key == HcPreKey::Classic {
-        ensure_narrow([(
-            "cubeBlockDimK times bs",
-            checked!(data.cube_block_dim_k * data.bs)?,
-            22,
-        )])?;
+        let slices = checked!(data.cube_block_dim_k * data.bs)?;
+        ensure_narrow([("cubeBlockDimK times bs", slices, 22), ("k", data.k, 16)])?;
+        check_classic_pass(core, data, cols)?;
     } else {
         ensure_narrow([("k", data.k, 32), ("iterTimes less one", data.iter_times - 1, 16)])?;
     }
@@ -78,7 +76,6 @@ fn two_stages(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKey) -> Res
         core.workspace(buffers::classic_workspace(data.cube_core_num, data.m_l1_size, kb, bs)?);
         core.stage("the outputs");
         core.hold(buffers::classic_pass(r, w, kb));
-        warn_of_classic_faults(core, data);
         data.mult_core_split_m_size
     } else {
         // The kernel's product is right only if each block makes one step of rows.
@@ -184,18 +181,28 @@ fn write_tokens(
     Ok(())
 }
 
-/// Faults of the classic kernel in plans that cover and fit, and that CANN makes too.
-fn warn_of_classic_faults(core: &mut Core<'_>, data: &HcPreTilingData) {
+/// The classic kernel computes wrong numbers for some passes that cover and fit.
+fn check_classic_pass(core: &mut Core<'_>, data: &HcPreTilingData, cols: Tiles) -> Result<()> {
     let HcPreTilingData { stage2_row_factor: rows, k, .. } = *data;
-    if rows > 1 {
-        core.warn(format_args!("a pass has {rows} tokens, but the kernel is sound only for one"));
+    ensure!(rows == 1, [], "a pass has {rows} tokens, but the kernel is right only for one");
+    if let Some(run) = misweighed_run(cols) {
+        refuse!(
+            [],
+            "a run has {run} columns, but the kernel weighs the last {} of them wrongly",
+            run % 64
+        );
     }
     if k % 32 != 0 {
         core.warn(format_args!("a token has {k} values, but the kernel steps through them by 32"));
     }
-    if k > u16::MAX.into() {
-        core.warn(format_args!(
-            "a token has {k} values, but the kernel holds that stride in 16 bits"
-        ));
-    }
+    Ok(())
+}
+
+/// The length of a run of `cols` in which the classic kernel gives some columns of every stream the
+/// first stream's weight. It does so past the last whole vector of 64, unless the run is within one
+/// block of UB or is over 255 blocks long.
+pub(super) fn misweighed_run(cols: Tiles) -> Option<i64> {
+    let is_wrong = |run: i64| (9..=2040).contains(&run) && run % 64 != 0;
+    let whole = cols.count > 1 && is_wrong(cols.size);
+    if whole { Some(cols.size) } else { is_wrong(cols.tail).then_some(cols.tail) }
 }

@@ -55,20 +55,14 @@ fn classic(op: &HcPre) -> Result<Plan<HcPreTilingData, HcPreKey>> {
         "is {x}, but the kernel takes under {} tokens",
         (1 << 22) / kb
     );
+    ensure!(
+        product.k <= u16::MAX.into(),
+        [x],
+        "is {x}, but a token must have under 2^16 values on {}",
+        op.platform.soc
+    );
     let cores = op.vector_cores(tokens, true);
-
-    // CANN's estimate of a pass leaves buffers out. Where the real ones overflow they decide, and
-    // with one token a pass, since the kernel is sound only for that.
-    let real = |r, w| buffers::classic_pass(r, w, kb);
-    let pass = match Pass::largest(
-        cores.size,
-        product.d,
-        #[inline(always)]
-        |r, w| classic_estimate(r, w, kb) <= ub.free(),
-    ) {
-        Some(pass) if ub.holds(real(pass.rows, pass.cols.size)) => pass,
-        _ => Pass::fitting(1, product.d, ub, real)?,
-    };
+    let pass = Pass::classic(product.d, kb, ub)?;
     let data = HcPreTilingData {
         stage2_row_factor: pass.rows,
         second_used_core_num: cores.count,
@@ -80,11 +74,10 @@ fn classic(op: &HcPre) -> Result<Plan<HcPreTilingData, HcPreKey>> {
     Ok(Plan::new(cubes, data).key(HcPreKey::Classic).workspace(workspace.max(208 << 20)))
 }
 
-/// The bytes that CANN takes a classic pass of `r` tokens and `w` columns to need.
+/// The bytes that CANN takes a classic pass of one token and `w` columns to need.
 #[inline(always)]
-fn classic_estimate(r: i64, w: i64, kb: i64) -> i64 {
-    let columns = 4 * (STREAMS + 1) * (w.align_up(16) + w.align_up(8));
-    r * (columns + 512 * kb + 800) + 40 * r.align_up(8) + 192 + if r == 1 { 512 } else { 32 }
+fn classic_estimate(w: i64, kb: i64) -> i64 {
+    4 * (STREAMS + 1) * (w.align_up(16) + w.align_up(8)) + 512 * kb + 1824
 }
 
 /// One stage once there are enough tokens to keep the cube cores busy, and else two.
@@ -188,6 +181,24 @@ struct Pass {
 }
 
 impl Pass {
+    /// One token, since the classic kernel is wrong for more, in runs that it weighs rightly.
+    #[inline(always)]
+    fn classic(d: i64, kb: i64, ub: Ub) -> Result<Self> {
+        // CANN's estimate leaves buffers out. Where the real ones overflow, they decide.
+        let real = |r, w| buffers::classic_pass(r, w, kb);
+        let pass = match Self::largest(1, d, |_, w| classic_estimate(w, kb) <= ub.free()) {
+            Some(pass) if ub.holds(real(1, pass.cols.size)) => pass,
+            _ => Self::fitting(1, d, ub, real)?,
+        };
+        if kernel::misweighed_run(pass.cols).is_none() {
+            return Ok(pass);
+        }
+        let widest = largest(1..=d, |w| ub.holds(real(1, w))).unwrap_or(1);
+        let mut widest_first = (2..=widest).rev().map(|w| Tiles::new(d, w));
+        let sound = widest_first.find(|&cols| kernel::misweighed_run(cols).is_none());
+        Ok(Self { rows: 1, cols: sound.unwrap_or(Tiles::new(d, 1)) })
+    }
+
     /// The largest pass of at most `max_rows` tokens of width `d` for which `fits(rows, columns)`.
     #[inline(always)]
     fn largest(max_rows: i64, d: i64, fits: impl Fn(i64, i64) -> bool + Copy) -> Option<Self> {

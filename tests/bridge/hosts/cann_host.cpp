@@ -1,8 +1,9 @@
 // Loads tiling libraries and calls them as CANN does. It compiles against the stand-in and against
-// a real toolkit alike.
+// a real toolkit alike, given its number in CANN_RELEASE.
 //
 //   cann_host tile THREADS LIBRARY... < calls     every thread answers every call, in JSON
 //   cann_host describe NAME LIBRARY...            what is registered under NAME
+//   cann_host log "" LIBRARY...                   the last error that loading logged
 #include <cstdarg>
 #include <cstdio>
 #include <iostream>
@@ -19,6 +20,7 @@ namespace {
 using Functions = gert::OpImplKernelRegistry::OpImplFunctionsV2;
 
 thread_local std::string logged, reported;
+thread_local size_t allocations = 0;
 
 std::string Format(const char *format, va_list args) {
   char text[4096];
@@ -43,12 +45,24 @@ void Fill(fe::PlatFormInfos &platform, Sections sections) {
   for (auto &[name, keys] : sections) platform.SetPlatformResWithLock(name, keys);
 }
 
+// Writes only the keys whose values differ, as CANN does for a core limit.
+void Patch(fe::PlatFormInfos &platform, const Sections &sections) {
+  for (const auto &[name, wanted] : sections) {
+    std::map<std::string, std::string> keys;
+    platform.GetPlatformResWithLock(name, keys);
+    for (const auto &[key, value] : wanted) {
+      if (keys.count(key) == 0 || keys.at(key).compare(value) != 0) keys[key] = value;
+    }
+    platform.SetPlatformResWithLock(name, keys);
+  }
+}
+
 // What CANN keeps between calls. All threads share it.
 struct Node {
   Node(const Call &call, const Functions *functions) : call(call), functions(functions) {
     if (functions == nullptr) {
       failure = R"("unknown":true)";
-    } else if (call.Setting("parse", 1)) {
+    } else if (call.Setting("parse", !call.Setting("aclnn", 0))) {
       Parse();
     }
   }
@@ -93,16 +107,33 @@ void Adjust(gert::TilingContext *context, const Node &node, void *foreign_info) 
   set(extras, call.Setting("foreign_info", 0) ? foreign_info : node.compile_info);
   if (!call.Setting("has_platform", 1)) set(extras + 1, nullptr);
   set(extras + 3, reinterpret_cast<void *>(call.Setting("deterministic", 0)));
-  set(extras + 4, reinterpret_cast<void *>(call.Setting("level", 0)));
-  // An optional output that nobody reads has no shape in aclnn, and is marked in a graph.
+  int64_t level = call.Setting("level", call.Setting("aclnn", 0) ? INT32_MAX : 0);
+  if (CANN_RELEASE >= 851) set(extras + 4, reinterpret_cast<void *>(level));
+  // An optional output that nobody reads has no shape in aclnn.
   if (int64_t output = call.Setting("null_output", -1); output >= 0) set(size_t(output), nullptr);
-  if (int64_t output = call.Setting("marked_output", -1); output >= 0) {
-    const_cast<gert::CompileTimeTensorDesc *>(context->GetOutputDesc(size_t(output)))
-        ->SetExist(false);
+#if CANN_RELEASE >= 910
+  // aclnn leaves this mark as `malloc` gave it.
+  for (size_t i = 0; call.Setting("aclnn", 0) && i < call.outputs.size(); ++i) {
+    const_cast<gert::CompileTimeTensorDesc *>(context->GetOutputDesc(i))->SetExist(false);
+  }
+#endif
+  // Its table of outputs is that of the executor's first call, or what a longer attr left there.
+  int64_t count = call.Setting("stale_table", -1);
+  for (size_t slot = 0; count >= 0 && slot < call.output_counts.size(); ++slot) {
+    auto *entry = const_cast<gert::AnchorInstanceInfo *>(context->GetIrOutputInstanceInfo(slot));
+    entry->SetInstanceStart(uint32_t(count)), entry->SetInstantiationNum(uint32_t(count));
   }
 }
 
-std::string Results(gert::TilingContext &context, const gert::Dim3 &block, const gert::Dim3 &grid) {
+#if CANN_RELEASE >= 900
+using Dim3 = gert::Dim3;
+#else
+struct Dim3 {
+  uint32_t x, y, z;
+};
+#endif
+
+std::string Results(gert::TilingContext &context, const Dim3 &block, const Dim3 &grid) {
   std::ostringstream json;
   json << R"("tiling_key":)" << context.GetTilingKey() << R"(,"block_dim":)"
        << context.GetBlockDim() << R"(,"need_atomic":)" << std::boolalpha << context.NeedAtomic()
@@ -121,13 +152,23 @@ std::string Results(gert::TilingContext &context, const gert::Dim3 &block, const
   return json.str() + '"';
 }
 
+// Makes the call again, as often as it asks, and counts the allocations of those calls.
+std::string Repeat(const Node &node, gert::TilingContext *context) {
+  int64_t times = node.call.Setting("repeat", 0);
+  if (times == 0) return "";
+  size_t before = allocations;
+  while (times-- > 0) node.functions->tiling(context);
+  size_t made = allocations - before;
+  return R"("allocations":)" + (before == 0 ? "null" : std::to_string(made)) + ',';
+}
+
 std::string Tile(const Node &node, fe::PlatFormInfos &platform) {
   const Call &call = node.call;
   if (!node.failure.empty()) return node.failure;
-  Fill(platform, call.platform);
+  call.Setting("patch", 0) ? Patch(platform, call.platform) : Fill(platform, call.platform);
   auto workspaces = gert::ContinuousVector::Create<size_t>(size_t(call.Setting("workspaces", 16)));
   auto foreign_info = std::make_unique<char>();
-  gert::Dim3 block(0, 0, 0), grid(0, 0, 0);
+  Dim3 block{0, 0, 0}, grid{0, 0, 0};
 
   gert::OpTilingContextBuilder builder;
   builder.OpType(call.op.c_str())
@@ -138,7 +179,9 @@ std::string Tile(const Node &node, fe::PlatFormInfos &platform) {
   builder.CompileInfo(foreign_info.get()).PlatformInfo(&platform);
   builder.TilingDataSize(size_t(call.Setting("capacity", 8192)));
   builder.Workspace(reinterpret_cast<gert::ContinuousVector *>(workspaces.get()));
+#if CANN_RELEASE >= 900
   if (call.Setting("has_simt", 1)) builder.SimtBlockDim(&block).SimtGridDim(&grid);
+#endif
   auto holder = builder.Build();
   gert::TilingContext *context = holder.GetContext();
   Adjust(context, node, foreign_info.get());
@@ -154,7 +197,9 @@ std::string Tile(const Node &node, fe::PlatFormInfos &platform) {
   }
 
   logged.clear(), reported.clear();
-  if (node.functions->tiling(context) == 0) return Results(*context, block, grid);
+  if (node.functions->tiling(context) == 0) {
+    return Repeat(node, context) + Results(*context, block, grid);
+  }
   return R"("log":)" + Json(logged) + R"(,"report":)" + Json(reported) + R"(,"data_size":)" +
          std::to_string(data->GetDataSize());
 }
@@ -215,6 +260,9 @@ void Describe(const Libraries &libraries, const char *name) {
 
 }  // namespace
 
+// AddressSanitizer calls this for C++ and Rust alike. Without it, allocations are not counted.
+extern "C" void __sanitizer_malloc_hook(const volatile void *, size_t) { ++allocations; }
+
 // CANN's log and error report, taken over so that a reply can quote them.
 extern "C" int32_t CheckLogLevel(int32_t, int32_t level) { return level >= 3; }
 
@@ -244,6 +292,8 @@ int main(int argc, char **argv) {
   }
   if (argv[1] == std::string("tile")) {
     TileAll(libraries, std::stoul(argv[2]));
+  } else if (argv[1] == std::string("log")) {
+    std::cout << logged;
   } else {
     Describe(libraries, argv[2]);
   }

@@ -66,9 +66,9 @@ struct OwnedTensor {
 
 // A misspelt setting must fail its test, and not be ignored.
 const std::set<std::string> kSettings = {
-    "capacity", "deterministic", "foreign_info", "has_json",      "has_platform",
-    "has_simt", "level",         "library",      "marked_output", "null_output",
-    "parse",    "reparse",       "stale",        "workspaces"};
+    "aclnn",    "capacity", "deterministic", "foreign_info", "has_json",  "has_platform",
+    "has_simt", "level",    "library",       "null_output",  "parse",     "patch",
+    "repeat",   "reparse",  "stale",         "stale_table",  "workspaces"};
 
 struct Call {
   explicit Call(const std::string &line) {

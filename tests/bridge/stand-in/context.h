@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "release.h"
+
 namespace fe {
 class PlatFormInfos;
 }
@@ -18,7 +20,7 @@ namespace ge {
 using graphStatus = uint32_t;
 constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
-enum DataType : int32_t {};
+enum DataType : int32_t { DT_UNDEFINED = 28 };
 enum Format : int32_t {};
 }  // namespace ge
 
@@ -28,6 +30,8 @@ struct Shape {
   static constexpr size_t kMaxDimNum = 25;
   size_t GetDimNum() const { return rank; }
   const int64_t &operator[](size_t axis) const { return dims[axis]; }
+  int64_t GetDim(size_t axis) const { return dims[axis]; }
+  void SetDimNum(size_t value) { rank = value; }
   void AppendDim(int64_t dim) { dims[rank++] = dim; }
 
   size_t rank = 0;
@@ -54,8 +58,10 @@ struct CompileTimeTensorDesc {
   ge::DataType GetDataType() const { return dtype; }
   ge::Format GetOriginFormat() const { return format.origin; }
   ge::Format GetStorageFormat() const { return format.storage; }
+#if STAND_IN_HAS_IS_EXIST
   bool IsExist() const { return exists; }
   void SetExist(bool value) { exists = value; }
+#endif
 
   ge::DataType dtype;
   StorageFormat format;
@@ -121,6 +127,8 @@ struct RuntimeAttrs {
 struct AnchorInstanceInfo {
   size_t GetInstanceStart() const { return start; }
   size_t GetInstanceNum() const { return count; }
+  void SetInstanceStart(uint32_t value) { start = value; }
+  void SetInstantiationNum(uint32_t value) { count = value; }
 
   size_t start, count;
 };
@@ -135,10 +143,12 @@ struct TilingData {
   size_t size = 0;
 };
 
+#if STAND_IN_HAS_SIMT
 struct Dim3 {
   Dim3(uint32_t x, uint32_t y, uint32_t z) : x(x), y(y), z(z) {}
   uint32_t x, y, z;
 };
+#endif
 
 // One pointer-sized input of a context.
 struct Chain {
@@ -163,6 +173,21 @@ const T *ElementOrNull(const std::vector<T> &items, size_t index) {
 struct ExtendedKernelContext : KernelContext {
   const char *GetNodeType() const { return type.c_str(); }
   const char *GetNodeName() const { return name.c_str(); }
+  const AnchorInstanceInfo *GetIrInputInstanceInfo(size_t slot) const {
+    return ElementOrNull(input_slots, slot);
+  }
+  const AnchorInstanceInfo *GetIrOutputInstanceInfo(size_t slot) const {
+    return ElementOrNull(output_slots, slot);
+  }
+  size_t GetComputeNodeInputNum() const { return inputs.size(); }
+  size_t GetComputeNodeOutputNum() const { return outputs.size(); }
+  const CompileTimeTensorDesc *GetInputDesc(size_t n) const { return ElementOrNull(inputs, n); }
+  const CompileTimeTensorDesc *GetOutputDesc(size_t n) const { return ElementOrNull(outputs, n); }
+  const RuntimeAttrs *GetAttrs() const { return &attrs; }
+
+  std::vector<AnchorInstanceInfo> input_slots, output_slots;
+  std::vector<CompileTimeTensorDesc> inputs, outputs;
+  RuntimeAttrs attrs;
 };
 
 struct TilingParseContext : ExtendedKernelContext {
@@ -177,16 +202,6 @@ struct TilingParseContext : ExtendedKernelContext {
 };
 
 struct TilingContext : ExtendedKernelContext {
-  const AnchorInstanceInfo *GetIrInputInstanceInfo(size_t slot) const {
-    return ElementOrNull(input_slots, slot);
-  }
-  const AnchorInstanceInfo *GetIrOutputInstanceInfo(size_t slot) const {
-    return ElementOrNull(output_slots, slot);
-  }
-  size_t GetComputeNodeInputNum() const { return inputs.size(); }
-  size_t GetComputeNodeOutputNum() const { return outputs.size(); }
-  const CompileTimeTensorDesc *GetInputDesc(size_t n) const { return ElementOrNull(inputs, n); }
-  const CompileTimeTensorDesc *GetOutputDesc(size_t n) const { return ElementOrNull(outputs, n); }
   const StorageShape *GetInputShape(size_t n) const {
     return n < inputs.size() ? ShapeAt(n) : nullptr;
   }
@@ -196,12 +211,13 @@ struct TilingContext : ExtendedKernelContext {
   const Tensor *GetInputTensor(size_t n) const {
     return static_cast<const Tensor *>(slots.at(n).pointer);
   }
-  const RuntimeAttrs *GetAttrs() const { return &attrs; }
 
   const void *GetCompileInfo() const { return Extra(0); }
   fe::PlatFormInfos *GetPlatformInfo() const { return static_cast<fe::PlatFormInfos *>(Extra(1)); }
   int32_t GetDeterministic() const { return int32_t(reinterpret_cast<intptr_t>(Extra(3))); }
+#if STAND_IN_HAS_LEVEL
   int32_t GetDeterministicLevel() const { return int32_t(reinterpret_cast<intptr_t>(Extra(4))); }
+#endif
 
   ge::graphStatus SetTilingKey(uint64_t value) { return Store(&key, value); }
   ge::graphStatus SetBlockDim(uint32_t value) { return Store(&block_dim, value); }
@@ -210,8 +226,11 @@ struct TilingContext : ExtendedKernelContext {
   ge::graphStatus SetScheduleMode(uint32_t value) { return Store(&schedule_mode, value); }
   ge::graphStatus SetLocalMemorySize(uint32_t value) { return Store(&local_memory, value); }
   ge::graphStatus SetAicpuBlockDim(uint32_t value) { return Store(&aicpu_block_dim, value); }
+#if STAND_IN_HAS_SIMT
   ge::graphStatus SetSimtBlockDim(const Dim3 &value) { return Store(simt_block, value); }
   ge::graphStatus SetSimtGridDim(const Dim3 &value) { return Store(simt_grid, value); }
+  Dim3 *simt_block = nullptr, *simt_grid = nullptr;
+#endif
   uint64_t GetTilingKey() const { return key; }
   uint32_t GetBlockDim() const { return block_dim; }
   bool NeedAtomic() const { return need_atomic; }
@@ -228,12 +247,8 @@ struct TilingContext : ExtendedKernelContext {
     return static_cast<size_t *>(const_cast<void *>(workspaces->GetData()));
   }
 
-  std::vector<AnchorInstanceInfo> input_slots, output_slots;
-  std::vector<CompileTimeTensorDesc> inputs, outputs;
-  RuntimeAttrs attrs;
   TilingData data;
   ContinuousVector *workspaces = nullptr;
-  Dim3 *simt_block = nullptr, *simt_grid = nullptr;
   uint64_t key = 0;
   uint32_t block_dim = 0, schedule_mode = 0, local_memory = 0, aicpu_block_dim = 0;
   int32_t cond = 0;
@@ -249,6 +264,25 @@ struct TilingContext : ExtendedKernelContext {
     if (slot == nullptr) return ge::GRAPH_FAILED;
     *slot = value;
     return ge::GRAPH_SUCCESS;
+  }
+};
+
+struct InferShapeContext : ExtendedKernelContext {
+  // As in CANN, a tensor starts with its origin shape.
+  const Shape *GetInputShape(size_t n) const { return &GetInputTensor(n)->shape.origin; }
+  const Tensor *GetInputTensor(size_t n) const {
+    return static_cast<const Tensor *>(slots.at(n).pointer);
+  }
+  Shape *GetOutputShape(size_t n) { return n < shapes.size() ? &shapes[n] : nullptr; }
+
+  std::vector<Shape> shapes;
+};
+
+struct InferDataTypeContext : ExtendedKernelContext {
+  ge::DataType GetInputDataType(size_t n) const { return inputs.at(n).dtype; }
+  ge::DataType GetOutputDataType(size_t n) const { return outputs.at(n).dtype; }
+  ge::graphStatus SetOutputDataType(size_t n, ge::DataType dtype) {
+    return outputs.at(n).dtype = dtype, ge::GRAPH_SUCCESS;
   }
 };
 

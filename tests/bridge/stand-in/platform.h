@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
+
+#include "release.h"
 
 namespace fe {
 class PlatFormInfos {
@@ -13,6 +16,10 @@ class PlatFormInfos {
                               std::map<std::string, std::string> &keys) {
     sections[section] = keys;
   }
+  bool GetPlatformResWithLock(const std::string &section,
+                              std::map<std::string, std::string> &keys) {
+    return sections.count(section) != 0 && (keys = sections.at(section), true);
+  }
   // Leaves `value` as it was when the key is missing.
   bool GetPlatformResWithLock(const std::string &section, const std::string &key,
                               std::string &value) {
@@ -21,13 +28,25 @@ class PlatFormInfos {
     value = keys->second.at(key);
     return true;
   }
+  void SetAICoreIntrinsicDtype(std::map<std::string, std::vector<std::string>> &) {}
+  uint32_t GetCoreNum() const { return core_num; }
+  void SetCoreNum(const uint32_t &count) { core_num = count; }
+  void SetCoreNumByCoreType(const std::string &type) {
+    std::string count;
+    GetPlatformResWithLock("SoCInfo", type == "VectorCore" ? "vector_core_cnt" : "ai_core_cnt",
+                           count);
+    core_num = uint32_t(std::atoi(count.c_str()));
+  }
 
  private:
+  uint32_t core_num = 0;
   std::map<std::string, std::map<std::string, std::string>> sections;
 };
 }  // namespace fe
 
+#if STAND_IN_HAS_NPU_ARCH
 enum class NpuArch : uint32_t {};
+#endif
 
 namespace platform_ascendc {
 
@@ -38,7 +57,9 @@ class PlatformAscendC {
   explicit PlatformAscendC(fe::PlatFormInfos *info) : info(info) {}
   uint32_t GetCoreNumAic() const { return Cores("cube_core_cnt"); }
   uint32_t GetCoreNumAiv() const { return Cores("vector_core_cnt"); }
+#if STAND_IN_HAS_NPU_ARCH
   NpuArch GetCurNpuArch() const { return NpuArch(Number("version", "NpuArch")); }
+#endif
   uint32_t GetLibApiWorkSpaceSize() const {
     uint64_t arch = Number("version", "NpuArch");
     return (arch == 2201 || arch == 3510 ? 16 : 2) << 20;
@@ -49,6 +70,8 @@ class PlatformAscendC {
     std::string family = Text("version", "Short_SoC_version");
     bool reserves = family == "Ascend910B" || family == "Ascend910_93";
     if (reserves && (memory == CoreMemType::UB || memory == CoreMemType::L1)) size -= 256;
+    bool is_kirin = family.rfind("Kirin", 0) == 0;
+    if (STAND_IN_RESERVES_KIRIN_UB && is_kirin && memory == CoreMemType::UB) size -= 10 << 10;
   }
 
  private:

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "registry.h"
+#include "table.h"
 
 ge::graphStatus gert::OpImplSpaceRegistryV2::AddSoToRegistry(const OppSoDesc &package) {
   for (const auto &path : package.paths) {
@@ -18,7 +18,11 @@ ge::graphStatus gert::OpImplSpaceRegistryV2::AddSoToRegistry(const OppSoDesc &pa
     if (reinterpret_cast<decltype(&GetOpImplFunctionsV2)>(list)(entries.data(), entries.size())) {
       return ge::GRAPH_FAILED;
     }
-    for (const auto &entry : entries) operators.emplace(entry.op_type, entry.funcs);
+    for (auto &entry : entries) {
+      // Among libraries, the one loaded first wins.
+      entry.funcs.Merge(operators[entry.op_type]);
+      operators[entry.op_type] = entry.funcs;
+    }
   }
   return ge::GRAPH_SUCCESS;
 }

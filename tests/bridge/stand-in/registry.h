@@ -18,24 +18,56 @@ namespace gert {
 
 struct OpImplKernelRegistry {
   struct OpImplFunctionsV2 {
+    uint32_t (*infer_shape)(InferShapeContext *) = nullptr;
+    uint32_t (*infer_shape_range)(KernelContext *) = nullptr;
+    uint32_t (*infer_datatype)(InferDataTypeContext *) = nullptr;
     uint32_t (*tiling)(TilingContext *) = nullptr;
     uint32_t (*tiling_parse)(KernelContext *) = nullptr;
     void *(*compile_info_creator)() = nullptr;
     void (*compile_info_deleter)(void *) = nullptr;
-    uint64_t tiling_dependency = 0;
+    size_t max_tiling_data_size = 0;
+    uint64_t inputs_dependency = 0, tiling_dependency = 0;
+    uint8_t tiling_dependency_placements = 0;
+
+    // As in CANN, entries merge member by member: those that `winner` has replace ours.
+    void Merge(const OpImplFunctionsV2 &winner) {
+      auto take = [&](auto member) {
+        if (winner.*member) this->*member = winner.*member;
+      };
+      using F = OpImplFunctionsV2;
+      take(&F::infer_shape), take(&F::infer_shape_range), take(&F::infer_datatype);
+      take(&F::tiling), take(&F::max_tiling_data_size), take(&F::tiling_parse);
+      take(&F::compile_info_creator), take(&F::compile_info_deleter), take(&F::inputs_dependency);
+      take(&F::tiling_dependency), take(&F::tiling_dependency_placements);
+    }
   };
 };
 
 // Lives in the static librt2_registry.a, so each library that links it has its own table.
 class OpImplRegisterV2 {
  public:
-  explicit OpImplRegisterV2(const char *type) : type(type) {}
-  // Only a copy commits the entry.
+  explicit OpImplRegisterV2(const char *type);
+  // Only a copy or a move commits the entry.
   OpImplRegisterV2(const OpImplRegisterV2 &draft);
+  OpImplRegisterV2(OpImplRegisterV2 &&draft) noexcept;
 
-  OpImplRegisterV2 &Tiling(uint32_t (*tiling)(TilingContext *)) {
-    functions.tiling = tiling;
+  OpImplRegisterV2 &InferShape(uint32_t (*infer)(InferShapeContext *)) {
+    return functions.infer_shape = infer, *this;
+  }
+  OpImplRegisterV2 &InferDataType(uint32_t (*infer)(InferDataTypeContext *)) {
+    return functions.infer_datatype = infer, *this;
+  }
+  OpImplRegisterV2 &InputsDataDependency(std::initializer_list<int32_t> inputs) {
+    for (int32_t input : inputs) functions.inputs_dependency |= uint64_t{1} << input;
     return *this;
+  }
+  OpImplRegisterV2 &Tiling(uint32_t (*tiling)(TilingContext *), size_t max_size = 2048) {
+    functions.tiling = tiling, functions.max_tiling_data_size = max_size;
+    return *this;
+  }
+  template <typename T>
+  OpImplRegisterV2 &TilingParse(uint32_t (*parse)(TilingParseContext *)) {
+    return TilingParse<T>(reinterpret_cast<uint32_t (*)(KernelContext *)>(parse));
   }
   template <typename T>
   OpImplRegisterV2 &TilingParse(uint32_t (*parse)(KernelContext *)) {
@@ -72,16 +104,6 @@ class OpImplSpaceRegistryV2 {
 };
 
 }  // namespace gert
-
-struct TypesToImplV2 {
-  const char *op_type;
-  gert::OpImplKernelRegistry::OpImplFunctionsV2 funcs;
-};
-
-extern "C" {
-STAND_IN_EXPORT size_t GetRegisteredOpNum();
-STAND_IN_EXPORT int32_t GetOpImplFunctionsV2(TypesToImplV2 *entries, size_t count);
-}
 
 namespace optiling {
 

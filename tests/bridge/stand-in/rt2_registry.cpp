@@ -1,5 +1,5 @@
 // librt2_registry.a: one library's table of operators, and the symbols that the loader looks up.
-#include "registry.h"
+#include "table.h"
 
 namespace {
 auto &Operators() {
@@ -8,8 +8,15 @@ auto &Operators() {
 }
 }  // namespace
 
+gert::OpImplRegisterV2::OpImplRegisterV2(const char *type) : type(type) {}
+
+// Within a library, the later registration wins.
 gert::OpImplRegisterV2::OpImplRegisterV2(const OpImplRegisterV2 &draft) {
-  Operators()[draft.type] = draft.functions;
+  Operators()[draft.type].Merge(draft.functions);
+}
+
+gert::OpImplRegisterV2::OpImplRegisterV2(OpImplRegisterV2 &&draft) noexcept {
+  Operators()[draft.type].Merge(draft.functions);
 }
 
 size_t GetRegisteredOpNum() { return Operators().size(); }

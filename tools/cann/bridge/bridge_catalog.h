@@ -12,6 +12,9 @@ namespace {
 #endif
 constexpr size_t kSlots = TILING_BRIDGE_SLOTS;
 
+// Set when the library is loaded.
+inline const tiling_catalog *catalog = nullptr;
+
 // CANN keeps value dependence in a 64-bit mask.
 constexpr size_t kValueInputs = 64;
 
@@ -32,15 +35,15 @@ inline void CheckSignature(const tiling_operator &op) {
 
 inline const tiling_catalog &LoadCatalog() {
   tiling_error error;
-  const tiling_catalog *catalog = tiling_v1_catalog(TILING_ABI_REVISION, &error);
-  if (catalog == nullptr) Refuse(error);
-  if (catalog->operator_count > kSlots || catalog->class_count > kSlots) {
-    Refuse(std::to_string(catalog->operator_count) + " operators and " +
-           std::to_string(catalog->class_count) + " tiling-data classes, but at most " +
+  const tiling_catalog *found = tiling_v1_catalog(TILING_ABI_REVISION, &error);
+  if (found == nullptr) Refuse(error);
+  if (found->operator_count > kSlots || found->class_count > kSlots) {
+    Refuse(std::to_string(found->operator_count) + " operators and " +
+           std::to_string(found->class_count) + " tiling-data classes, but at most " +
            std::to_string(kSlots) + " of each fit; compile with a larger -DTILING_BRIDGE_SLOTS");
   }
-  for (size_t i = 0; i < catalog->operator_count; ++i) CheckSignature(catalog->operators[i]);
-  return *catalog;
+  for (size_t i = 0; i < found->operator_count; ++i) CheckSignature(found->operators[i]);
+  return *found;
 }
 
 }  // namespace

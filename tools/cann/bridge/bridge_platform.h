@@ -2,8 +2,8 @@
 #pragma once
 
 #include <atomic>
-#include <charconv>
 #include <cstdlib>
+#include <map>
 
 #include "bridge_error.h"
 #include "platform/platform_infos_def.h"
@@ -25,16 +25,22 @@ inline tiling_platform QueryPlatform(fe::PlatFormInfos &info) {
     ascendc.GetCoreMemSize(type, size);
     return static_cast<int64_t>(size);
   };
-  // For keys that some SoCs lack, PlatformAscendC would log an error.
-  auto core_spec = [&](const char *key, int64_t fallback) {
-    std::string text = IniText(info, "AICoreSpec", key);
+  // For keys that some SoCs or releases lack, PlatformAscendC would log an error.
+  auto number = [&](const char *section, const char *key, int64_t fallback) {
+    std::string text = IniText(info, section, key);
     return text.empty() ? fallback : static_cast<int64_t>(std::strtoll(text.c_str(), nullptr, 10));
   };
 
-  tiling_platform platform{};
+  tiling_platform platform{}, usual{};
   IniText(info, "version", "SoC_version").copy(platform.soc, sizeof platform.soc - 1);
   IniText(info, "version", "Short_SoC_version").copy(platform.family, sizeof platform.family - 1);
-  platform.npu_arch = static_cast<uint32_t>(ascendc.GetCurNpuArch());
+  bool is_known = tiling_v1_family_platform(TILING_ABI_REVISION, platform.family, &usual, nullptr);
+  bool has_arch = !IniText(info, "version", "NpuArch").empty();
+  if (!has_arch && !is_known) {
+    Refuse(std::string("platform: has no NpuArch, and that of its family \"") + platform.family +
+           "\" is not known");
+  }
+  platform.npu_arch = number("version", "NpuArch", usual.npu_arch);
   platform.aic_cores = ascendc.GetCoreNumAic();
   platform.aiv_cores = ascendc.GetCoreNumAiv();
   platform.ub_size = memory(CoreMemType::UB);
@@ -43,70 +49,81 @@ inline tiling_platform QueryPlatform(fe::PlatFormInfos &info) {
   platform.l0b_size = memory(CoreMemType::L0_B);
   platform.l0c_size = memory(CoreMemType::L0_C);
   platform.l2_size = memory(CoreMemType::L2);
-  platform.ub_block_size = core_spec("ubblock_size", 0);
-  platform.vreg_size = core_spec("vector_reg_width", 0);
-  platform.lib_workspace = ascendc.GetLibApiWorkSpaceSize();
-  platform.padding_size = core_spec("padding_size", 32);
+  platform.ub_block_size = number("AICoreSpec", "ubblock_size", 0);
+  platform.vreg_size = number("AICoreSpec", "vector_reg_width", 0);
+  platform.lib_workspace = has_arch ? ascendc.GetLibApiWorkSpaceSize() : usual.lib_workspace;
+  platform.padding_size = number("AICoreSpec", "padding_size", is_known ? usual.padding_size : 32);
   return platform;
 }
 
-// A whole query costs more than most of CANN's own tilings, so each thread remembers its last.
-//
-// The object's address says nothing, since aclnn writes a call's core limits into the same object.
-// So every call reads the SoC's name, the UB size and what CANN rewrites while a model runs: the
-// core counts and the L2 size. The kernel compiler can rewrite any key, but it parses before each
-// call, and a parse makes every thread forget.
-class PlatformCache {
+// One core count of a platform object.
+class CoreCount {
  public:
-  static void Forget() { epoch_.fetch_add(1, std::memory_order_relaxed); }
+  explicit CoreCount(const char *key = "ai_core_cnt") : key_(key) {}
 
-  const tiling_platform &Get(fe::PlatFormInfos &info) {
-    uint64_t epoch = epoch_.load(std::memory_order_relaxed);
-    // Read before the query: if another thread changes a key meanwhile, the next call notices.
-    bool changed = epoch != seen_epoch_;
-    for (Key &key : watched_) changed |= Reread(info, key);
-    if (changed) {
-      seen_epoch_ = 0;
-      platform_ = QueryPlatform(info);
-      separate_cores_ = IniText(info, "SoCInfo", "core_type_list") == "CubeCore,VectorCore";
-      seen_epoch_ = epoch;
-    }
-    // Core limits differ from node to node, so they must not cost a whole query.
-    platform_.aic_cores = Cores(info, separate_cores_ ? cube_cores_ : shared_cores_);
-    platform_.aiv_cores = separate_cores_ ? Cores(info, vector_cores_) : platform_.aic_cores;
-    return platform_;
-  }
-
- private:
-  // The strings are kept, since making one allocates.
-  struct Key {
-    std::string section, name, value = {};
-  };
-
-  // Returns whether the value has changed.
-  bool Reread(fe::PlatFormInfos &info, Key &key) {
-    if (!info.GetPlatformResWithLock(key.section, key.name, scratch_)) scratch_.clear();
-    if (scratch_ == key.value) return false;
-    key.value = scratch_;
+  // Whether the count has been written since this was last asked.
+  //
+  // Strings of CANN's ABI share their bytes when copied, and we keep the last copy alive. So other
+  // bytes show a write even of the same number, as when an object is filled anew for another SoC.
+  // Strings that do not share would always seem written, which is slow but right.
+  bool Written(fe::PlatFormInfos &info) {
+    std::string text;
+    info.GetPlatformResWithLock(section_, key_, text);
+    if (text.c_str() == text_.c_str()) return false;
+    text_ = text;
     return true;
   }
 
-  static int64_t Cores(fe::PlatFormInfos &info, Key &key) {
-    if (!info.GetPlatformResWithLock(key.section, key.name, key.value)) return 0;
-    int64_t count = 0;
-    const std::string &text = key.value;
-    std::from_chars(text.data(), text.data() + text.size(), count);
-    return count;
+ private:
+  // The names are kept, since making a string allocates.
+  std::string section_ = "SoCInfo", key_, text_;
+};
+
+// A whole query costs more than most of CANN's own tilings, so each thread remembers the platform
+// objects that it has seen.
+//
+// While a model runs, CANN rewrites only the core counts of an object, so each call reads those
+// that its operator uses. Anything else changes before a parse, and a parse makes every thread
+// forget.
+class Platforms {
+ public:
+  static void Forget() { epoch_.fetch_add(1, std::memory_order_relaxed); }
+
+  const tiling_platform &Get(fe::PlatFormInfos &info, bool uses_cube_cores) {
+    uint64_t epoch = epoch_.load(std::memory_order_relaxed);
+    if (epoch != seen_epoch_ || seen_.size() > kCapacity) seen_.clear(), seen_epoch_ = epoch;
+    auto found = seen_.find(&info);
+    if (found == seen_.end()) return Query(info);
+    Seen &seen = found->second;
+    bool written = seen.vector.Written(info) || (uses_cube_cores && seen.cube.Written(info));
+    return written ? Query(info) : seen.platform;
   }
 
-  static inline std::atomic<uint64_t> epoch_{1};
+ private:
+  static constexpr size_t kCapacity = 256;
+
+  struct Seen {
+    CoreCount vector, cube;
+    tiling_platform platform;
+  };
+
+  [[gnu::noinline]] const tiling_platform &Query(fe::PlatFormInfos &info) {
+    // If the query throws, nothing half-read stays.
+    seen_.erase(&info);
+    Seen seen;
+    if (IniText(info, "SoCInfo", "core_type_list") == "CubeCore,VectorCore") {
+      seen.vector = CoreCount("vector_core_cnt"), seen.cube = CoreCount("cube_core_cnt");
+    }
+    // Before the query: if another thread changes a count meanwhile, the next call notices.
+    seen.vector.Written(info), seen.cube.Written(info);
+    seen.platform = QueryPlatform(info);
+    return seen_.emplace(&info, std::move(seen)).first->second.platform;
+  }
+
+  static inline std::atomic<uint64_t> epoch_{0};
   uint64_t seen_epoch_ = 0;
-  Key watched_[3] = {{"version", "SoC_version"}, {"AICoreSpec", "ub_size"}, {"SoCInfo", "l2_size"}};
-  Key cube_cores_{"SoCInfo", "cube_core_cnt"}, vector_cores_{"SoCInfo", "vector_core_cnt"};
-  Key shared_cores_{"SoCInfo", "ai_core_cnt"};
-  bool separate_cores_ = false;
-  std::string scratch_;
-  tiling_platform platform_{};
+  // The addresses are only compared.
+  std::map<const void *, Seen> seen_;
 };
 
 }  // namespace

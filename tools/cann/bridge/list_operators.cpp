@@ -3,9 +3,9 @@
 
 int main() {
   try {
-    const tiling_catalog &catalog = LoadCatalog();
-    for (size_t i = 0; i < catalog.operator_count; ++i) {
-      const tiling_operator &op = catalog.operators[i];
+    catalog = &LoadCatalog();
+    for (size_t i = 0; i < catalog->operator_count; ++i) {
+      const tiling_operator &op = catalog->operators[i];
       std::printf("%s\t%s\n", op.name, op.class_warning != nullptr ? op.class_warning : "");
     }
   } catch (const std::exception &failure) {

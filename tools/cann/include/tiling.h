@@ -19,7 +19,7 @@
 extern "C" {
 #endif
 
-#define TILING_ABI_REVISION 1
+#define TILING_ABI_REVISION 2
 #define TILING_MAX_WORKSPACES 16
 
 /* The newest revision that the library knows. It serves earlier ones, and refuses later ones. */
@@ -38,6 +38,77 @@ typedef struct tiling_error {
   char culprits[2][64]; /* Such as an input's or attr's name, or "platform". Empty when unused. */
   char message[892];
 } tiling_error;
+
+/* The codes of ge::DataType and ge::Format, for a host without CANN's headers. */
+
+enum {
+  TILING_DTYPE_FLOAT32 = 0,
+  TILING_DTYPE_FLOAT16 = 1,
+  TILING_DTYPE_INT8 = 2,
+  TILING_DTYPE_INT32 = 3,
+  TILING_DTYPE_UINT8 = 4,
+  TILING_DTYPE_INT16 = 6,
+  TILING_DTYPE_UINT16 = 7,
+  TILING_DTYPE_UINT32 = 8,
+  TILING_DTYPE_INT64 = 9,
+  TILING_DTYPE_UINT64 = 10,
+  TILING_DTYPE_DOUBLE = 11,
+  TILING_DTYPE_BOOL = 12,
+  TILING_DTYPE_STRING = 13,
+  TILING_DTYPE_DUAL_SUB_INT8 = 14,
+  TILING_DTYPE_DUAL_SUB_UINT8 = 15,
+  TILING_DTYPE_COMPLEX64 = 16,
+  TILING_DTYPE_COMPLEX128 = 17,
+  TILING_DTYPE_QINT8 = 18,
+  TILING_DTYPE_QINT16 = 19,
+  TILING_DTYPE_QINT32 = 20,
+  TILING_DTYPE_QUINT8 = 21,
+  TILING_DTYPE_QUINT16 = 22,
+  TILING_DTYPE_RESOURCE = 23,
+  TILING_DTYPE_STRING_REF = 24,
+  TILING_DTYPE_DUAL = 25,
+  TILING_DTYPE_VARIANT = 26,
+  TILING_DTYPE_BFLOAT16 = 27,
+  TILING_DTYPE_UNDEFINED = 28,
+  TILING_DTYPE_INT4 = 29,
+  TILING_DTYPE_UINT1 = 30,
+  TILING_DTYPE_INT2 = 31,
+  TILING_DTYPE_UINT2 = 32,
+  TILING_DTYPE_COMPLEX32 = 33,
+  TILING_DTYPE_HIFLOAT8 = 34,
+  TILING_DTYPE_FLOAT8_E5M2 = 35,
+  TILING_DTYPE_FLOAT8_E4M3FN = 36,
+  TILING_DTYPE_FLOAT8_E8M0 = 37,
+  TILING_DTYPE_FLOAT6_E3M2 = 38,
+  TILING_DTYPE_FLOAT6_E2M3 = 39,
+  TILING_DTYPE_FLOAT4_E2M1 = 40,
+  TILING_DTYPE_FLOAT4_E1M2 = 41,
+  TILING_DTYPE_HIFLOAT4 = 42
+};
+
+enum {
+  TILING_FORMAT_NCHW = 0,
+  TILING_FORMAT_NHWC = 1,
+  TILING_FORMAT_ND = 2,
+  TILING_FORMAT_NC1HWC0 = 3,
+  TILING_FORMAT_FRACTAL_Z = 4,
+  TILING_FORMAT_NC1HWC0_C04 = 12,
+  TILING_FORMAT_FRACTAL_Z_C04 = 13,
+  TILING_FORMAT_CHWN = 14,
+  TILING_FORMAT_HWCN = 16,
+  TILING_FORMAT_NDHWC = 27,
+  TILING_FORMAT_FRACTAL_ZZ = 28,
+  TILING_FORMAT_FRACTAL_NZ = 29,
+  TILING_FORMAT_NCDHW = 30,
+  TILING_FORMAT_DHWCN = 31,
+  TILING_FORMAT_NDC1HWC0 = 32,
+  TILING_FORMAT_FRACTAL_Z_3D = 33,
+  TILING_FORMAT_NC = 35,
+  TILING_FORMAT_RESERVED = 40,
+  TILING_FORMAT_NCL = 47,
+  TILING_FORMAT_FRACTAL_NZ_C0_16 = 50,
+  TILING_FORMAT_FRACTAL_NZ_C0_32 = 51
+};
 
 /* The catalog. Everything in it lives as long as the library. */
 
@@ -72,6 +143,9 @@ typedef struct tiling_operator {
   size_t attr_count;
   size_t max_data_size;      /* A capacity that is enough for any of its plans. */
   const char *class_warning; /* If not null, why its structs are missing from the classes. */
+  /* From revision 2. What a host need not supply, if that would cost it time. */
+  bool uses_cube_cores;    /* If false, the platform's aic_cores changes nothing. */
+  bool reads_compile_info; /* If false, the setup's compile_json changes nothing. */
 } tiling_operator;
 
 /* A member of a struct. Members follow one another with no gap: padding is a uint8_t array. */
@@ -120,6 +194,10 @@ typedef struct tiling_platform {
 bool tiling_v1_platform(uint32_t revision, const char *soc, tiling_platform *platform,
                         tiling_error *error);
 
+/* The same for some SoC of a family, such as "Ascend910B". From revision 2. */
+bool tiling_v1_family_platform(uint32_t revision, const char *family, tiling_platform *platform,
+                               tiling_error *error);
+
 /* `data` points to `count` things: one number, the bytes of a string, the numbers of a list, or the
  * tiling_attr of each string or inner list. Numbers need no alignment. An attr whose `data` is null
  * takes its default. */
@@ -157,8 +235,8 @@ void tiling_v1_release(tiling_node *node);
 
 typedef struct tiling_tensor {
   uint32_t slot;                  /* The position of its input or output in the catalog. */
-  int32_t dtype;                  /* A ge::DataType. */
-  uint32_t format, origin_format; /* Each a ge::Format. */
+  int32_t dtype;                  /* A TILING_DTYPE_ constant. */
+  uint32_t format, origin_format; /* Each a TILING_FORMAT_ constant, or any ge::Format. */
   const int64_t *dims;            /* The storage shape. */
   size_t rank;
   const int64_t *origin_dims; /* Null if the origin shape is the same. */

@@ -36,6 +36,17 @@ fn tensors(
     say(&slots.join(" |"))
 }
 
+/// With no list and no optional input, aclnn writes its table of outputs only once.
+#[op_tiling(Optional)]
+fn optional(
+    #[input] _x: Tensor,
+    #[output] first: Option<Tensor>,
+    #[output] second: Option<Tensor>,
+    #[output] last: Tensor,
+) -> Result<Plan<Text>> {
+    say(&[show(first), show(second), show([last])].join(" |"))
+}
+
 #[op_tiling(Origin)]
 fn origin(#[input] x: Tensor, #[output] y: Tensor) -> Result<Plan<Text>> {
     let show = |it: Tensor| {
@@ -127,9 +138,8 @@ fn outcome(#[input] _x: Tensor, #[output] _y: Tensor, #[attr] want: &str) -> Res
             .tiling_cond(-4)
             .schedule_mode(1)
             .local_memory_size(4096)
-            .aicpu_block_dim(5)
-            .simt_block_dim([6, 7, 8])
-            .simt_grid_dim([9, 10, 11])),
+            .aicpu_block_dim(5)),
+        "simt" => Ok(say(want)?.simt_block_dim([6, 7, 8]).simt_grid_dim([9, 10, 11])),
         "panic" => panic!("as asked"),
         _ => refuse!([want, platform], "cannot do {want}"),
     }

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use tiling_core::{DType, Family, Format, Platform};
 
+use crate::toolkit::RELEASE;
+
 #[derive(Clone)]
 pub(crate) struct Call(String);
 
@@ -14,19 +16,23 @@ impl Call {
         } else {
             0
         };
+        let is_kirin = matches!(platform.family, Family::Kirin9030 | Family::KirinX90);
+        let reserved_ub = if is_kirin && *RELEASE < 900 { 10 << 10 } else { reserved };
         let mut call = Self(quoted(op))
             .ini("version", "SoC_version", &platform.soc)
             .ini("version", "Short_SoC_version", platform.family)
             .ini("version", "NpuArch", platform.npu_arch)
             .ini("SoCInfo", "ai_core_cnt", platform.aic_cores)
             .ini("SoCInfo", "l2_size", platform.l2_size)
-            .ini("AICoreSpec", "ub_size", platform.ub_size + reserved)
+            .ini("AICoreSpec", "ub_size", platform.ub_size + reserved_ub)
             .ini("AICoreSpec", "l1_size", platform.l1_size + reserved)
             .ini("AICoreSpec", "l0_a_size", platform.l0a_size)
             .ini("AICoreSpec", "l0_b_size", platform.l0b_size)
             .ini("AICoreSpec", "l0_c_size", platform.l0c_size)
-            .ini("AICoreSpec", "ubblock_size", platform.ub_block_size)
-            .ini("AICoreSpec", "padding_size", platform.padding_size);
+            .ini("AICoreSpec", "ubblock_size", platform.ub_block_size);
+        if *RELEASE >= 910 {
+            call = call.ini("AICoreSpec", "padding_size", platform.padding_size);
+        }
         if let Some(size) = platform.vreg_size {
             call = call.ini("AICoreSpec", "vector_reg_width", size);
         }

@@ -8,6 +8,7 @@ use tiling_tests::{CASE_FILES, call_of, conformance_dir, jsonl, sample_dir};
 
 use crate::call::{Call, Tensor, quoted};
 use crate::rig::{CHECKED, Rig};
+use crate::toolkit::knows;
 
 const PLAN: [&str; 4] = ["tiling_key", "block_dim", "workspaces", "tiling_data"];
 
@@ -75,11 +76,12 @@ fn is_right(case: &Value, reply: &Value) -> bool {
     }
 }
 
-/// Every other case comes as from aclnn, which never parses.
+/// Every other case comes as from aclnn. Returns how many were for SoCs of this release.
 fn check(rig: &Rig, directory: &Path) -> usize {
-    let cases = CASE_FILES.map(|name| jsonl(directory, name)).concat();
+    let mut cases = CASE_FILES.map(|name| jsonl(directory, name)).concat();
+    cases.retain(|case| knows(&call_of(case).unwrap().setup.platform));
     let calls: Vec<Call> =
-        cases.iter().enumerate().map(|(n, case)| call(case).with("parse", n % 2)).collect();
+        cases.iter().enumerate().map(|(n, case)| call(case).with("aclnn", n % 2)).collect();
     for (case, reply) in cases.iter().zip(rig.tile(4, &calls)) {
         assert!(is_right(case, &reply), "{case}\ngot {reply}");
     }
@@ -92,9 +94,22 @@ fn the_sample_passes() {
 }
 
 #[test]
+fn a_call_allocates_nothing_once_its_node_exists() {
+    let cases = CASE_FILES.map(|name| jsonl(&sample_dir(), name)).concat();
+    let calls = Vec::from_iter(cases.iter().map(|case| call(case).with("repeat", 2)));
+    let replies = CHECKED.tile(1, &calls);
+    let plans = Vec::from_iter(replies.iter().filter(|reply| reply["tiling_data"].is_string()));
+    assert!(plans.len() > 50);
+    for plan in plans {
+        assert_eq!(plan["allocations"], 0, "{plan}");
+    }
+}
+
+#[test]
 #[ignore = "needs the conformance data in TILING_CONFORMANCE"]
 fn all_cases_pass() {
-    assert_eq!(check(&CHECKED, &conformance_dir()), 3438);
+    let passed = check(&CHECKED, &conformance_dir());
+    assert!(passed > 1000, "only {passed} cases were found");
 }
 
 #[test]

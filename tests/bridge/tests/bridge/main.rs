@@ -1,11 +1,14 @@
 //! The CANN bridge, loaded with `dlopen` under the sanitizers.
 //!
 //! The toolkit is the one at `ASCEND_HOME_PATH` if that is set, and else our stand-in.
+//! `TILING_CANN_RELEASE` says which release that is: 8.5.0, 8.5.x, 9.0, 9.1 or, by default, master.
 
 #![cfg(target_os = "linux")]
 
 mod call;
 mod conformance;
+mod link_order;
 mod package;
 mod probes;
 mod rig;
+mod toolkit;

@@ -90,9 +90,9 @@ fn a_c_host_needs_only_the_header() {
         inputs: one has slot 0, but slots must rise and be below 3\n\
         inputs: one has slot 3, but slots must rise and be below 3\n\
         x: is a null pointer\n\
-        revision: is 2, but this library knows the C ABI from 1 to 1\n\
-        revision: is 0, but this library knows the C ABI from 1 to 1\n\
-        revision: is 2, but this library knows the C ABI from 1 to 1\n\
+        revision: is 3, but this library knows the C ABI from 1 to 2\n\
+        revision: is 0, but this library knows the C ABI from 1 to 2\n\
+        revision: is 3, but this library knows the C ABI from 1 to 2\n\
         quant_mode: is not UTF-8: byte 3 is 0xff\n\
         ok\n\
         attrs: there are 5, but GeluQuant has 4\n\

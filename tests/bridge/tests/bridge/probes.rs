@@ -7,6 +7,7 @@ use tiling_tests::unhex;
 
 use crate::call::{Call, Tensor, list, quoted};
 use crate::rig::{CHECKED, Rig};
+use crate::toolkit::{RELEASE, knows};
 
 fn soc() -> Platform {
     Platform::named("Ascend910B3").unwrap()
@@ -24,12 +25,12 @@ fn unary_on(op: &str, platform: &Platform) -> Call {
     Call::new(op, platform).with("library", 1).input([vector(4)]).output([vector(4)])
 }
 
-fn unary(op: &str) -> Call {
+pub(crate) fn unary(op: &str) -> Call {
     unary_on(op, &soc())
 }
 
 /// The text that the probe left in its tiling data, or else what CANN's log got.
-fn text(reply: &Value) -> String {
+pub(crate) fn text(reply: &Value) -> String {
     match reply["tiling_data"].as_str() {
         Some(hex) => String::from_utf8(unhex(hex)).unwrap().trim_end_matches('\0').to_owned(),
         None => reply["log"].as_str().unwrap_or_else(|| panic!("{reply}")).to_owned(),
@@ -61,7 +62,6 @@ fn tensors_land_in_their_slots() {
         ),
         (call(&[], &[], &[4], &[]), without_extra),
         (call(&[], &[], &[4], &[6]).with("null_output", 1), without_extra),
-        (call(&[], &[], &[4], &[6]).with("marked_output", 1), without_extra),
         (
             call(&[], &[7; 40], &[4], &[]),
             &format!(" |{}{}", " int8[7]".repeat(40), &without_extra[2..]),
@@ -71,6 +71,31 @@ fn tensors_land_in_their_slots() {
             "Tensors (node_1): first: is a list of 2, but must be one tensor",
         ),
     ]);
+}
+
+#[test]
+fn nothing_is_read_that_aclnn_leaves_unset() {
+    let call = || {
+        let call = probe("Optional").input([vector(1)]).with("aclnn", 1);
+        call.output([vector(2)]).output([vector(3)]).output([vector(4)])
+    };
+    let all = " float32[2] | float32[3] | float32[4]";
+    expect([
+        (call(), all),
+        (call().with("stale_table", 0), all),
+        (call().with("stale_table", 0x6162_6364), all),
+        (call().with("stale_table", 1).with("null_output", 1), " float32[2] | | float32[4]"),
+        (
+            outcome("simt").with("aclnn", 1),
+            "Outcome (node_1): the caller has no place for the plan's SIMT dims",
+        ),
+    ]);
+}
+
+#[test]
+fn an_output_that_is_left_out_does_not_move_the_next() {
+    let call = probe("Optional").input([vector(1)]).output([vector(2)]).output([]);
+    expect([(call.output([vector(4)]), " float32[2] | | float32[4]")]);
 }
 
 #[test]
@@ -156,9 +181,30 @@ fn every_kind_of_attr_arrives() {
 
 #[test]
 fn every_soc_arrives_whole() {
-    expect(
-        Platform::all().iter().map(|platform| (unary_on("Soc", platform), format!("{platform:?}"))),
-    );
+    let socs = Platform::all().iter().filter(|platform| knows(platform));
+    expect(socs.map(|platform| (unary_on("Soc", platform), format!("{platform:?}"))));
+}
+
+#[test]
+fn a_missing_arch_is_the_familys_or_is_refused() {
+    let call = || unary("Soc").ini("version", "NpuArch", "").with("aclnn", 1);
+    expect([
+        (call(), &*format!("{:?}", soc())),
+        (
+            call().ini("version", "Short_SoC_version", "Ascend1"),
+            "Soc (node_1): platform: has no NpuArch, and that of its family \"Ascend1\" is not known",
+        ),
+    ]);
+}
+
+#[test]
+fn a_limit_on_either_kind_of_core_is_noticed() {
+    let limited = |(cube, vector)| {
+        let mut platform = soc();
+        (platform.aic_cores, platform.aiv_cores) = (cube, vector);
+        (unary_on("Soc", &platform).with("aclnn", 1).with("patch", 1), format!("{platform:?}"))
+    };
+    expect([(20, 40), (20, 6), (3, 6), (3, 6), (20, 6), (20, 40)].map(limited));
 }
 
 #[test]
@@ -199,7 +245,7 @@ fn a_call_without_a_platform_uses_that_of_its_parse() {
     ]);
 }
 
-fn parsed(json: &str) -> Call {
+pub(crate) fn parsed(json: &str) -> Call {
     unary("Parsed").with("bool", 1).with("json", quoted(json))
 }
 
@@ -242,14 +288,14 @@ fn determinism_arrives_from_every_kind_of_caller() {
     let absent = i32::MAX;
     expect([
         (call(0, 0), "false 0"),
-        (call(1, 0), "true 0"),
-        (call(1, 3), "true 3"),
+        (call(1, 0), if *RELEASE > 850 { "true 0" } else { "true 1" }),
+        (call(1, 3), if *RELEASE > 850 { "true 3" } else { "true 1" }),
         (call(2, absent), "true 2"),
         (call(absent, absent), "false 0"),
     ]);
 }
 
-fn outcome(want: &str) -> Call {
+pub(crate) fn outcome(want: &str) -> Call {
     unary("Outcome").with("str", quoted(want))
 }
 
@@ -263,7 +309,7 @@ fn every_result_is_written_back() {
     let everything = json!({
         "tiling_key": 0, "block_dim": 3, "workspaces": [1u64 << 40, 0, 7], "tiling_data": null,
         "need_atomic": true, "tiling_cond": -4, "schedule_mode": 1, "local_memory": 4096,
-        "aicpu_block_dim": 5, "simt_block": [6, 7, 8], "simt_grid": [9, 10, 11],
+        "aicpu_block_dim": 5, "simt_block": [0, 0, 0], "simt_grid": [0, 0, 0],
     });
     // Callers differ in their default for the cond, so it stays as the caller had it.
     let plain = json!({
@@ -272,6 +318,19 @@ fn every_result_is_written_back() {
         "aicpu_block_dim": 0, "simt_block": [0, 0, 0], "simt_grid": [0, 0, 0],
     });
     assert_eq!(replies, [everything, plain]);
+}
+
+#[test]
+fn simt_dims_are_written_where_the_release_has_them() {
+    let reply = &CHECKED.tile(1, &[outcome("simt")])[0];
+    if *RELEASE >= 900 {
+        assert_eq!(
+            [&reply["simt_block"], &reply["simt_grid"]],
+            [&json!([6, 7, 8]), &json!([9, 10, 11])]
+        );
+    } else {
+        assert!(text(reply).ends_with("no place for the plan's SIMT block dim"), "{reply}");
+    }
 }
 
 #[test]
@@ -285,7 +344,7 @@ fn a_result_that_does_not_fit_is_refused() {
             "Outcome (node_1): capacity: is 511 bytes, but `Text` has 512".into(),
         ),
         (outcome("everything").with("workspaces", 2), no_place("3 workspaces")),
-        (outcome("everything").with("has_simt", 0), no_place("SIMT block dim")),
+        (outcome("simt").with("has_simt", 0), no_place("SIMT block dim")),
     ]);
 }
 

@@ -1,4 +1,4 @@
-//! Builds a toolkit, two libraries and a host, and sends calls through them.
+//! Builds two libraries and a host, and sends calls through them.
 
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
@@ -10,37 +10,20 @@ use serde_json::Value;
 use tiling_cann::package::{Builder, Package};
 
 use crate::call::Call;
+pub(crate) use crate::toolkit::TOOLKIT;
+use crate::toolkit::{RELEASE, real_toolkit};
 
-/// The headers that the bridge and the host include, and which of the stand-in's serves for each.
-const HEADERS: &[(&str, &str)] = &[
-    ("base/context_builder/op_tiling_context_builder.h", "builder.h"),
-    ("base/context_builder/op_tiling_parse_context_builder.h", "builder.h"),
-    ("base/registry/op_impl_space_registry_v2.h", "registry.h"),
-    ("exe_graph/runtime/tiling_context.h", "context.h"),
-    ("platform/platform_infos_def.h", "platform.h"),
-    ("register/op_impl_registry.h", "registry.h"),
-    ("register/tilingdata_base.h", "registry.h"),
-    ("tiling/platform/platform_ascendc.h", "platform.h"),
-];
-
-const CXX_FLAGS: &[&str] = &["-std=c++17", "-fPIC", "-D_GLIBCXX_USE_CXX11_ABI=0"];
-const STRICT: &[&str] = &["-O0", "-g1", "-Wall", "-Wextra", "-Werror"];
-
-pub(crate) static TOOLKIT: LazyLock<PathBuf> =
-    LazyLock::new(|| real_toolkit().unwrap_or_else(stand_in));
+pub(crate) const CXX_FLAGS: &[&str] = &["-std=c++17", "-fPIC", "-D_GLIBCXX_USE_CXX11_ABI=0"];
+pub(crate) const STRICT: &[&str] = &["-O0", "-g1", "-Wall", "-Wextra", "-Werror"];
 
 pub(crate) static CHECKED: LazyLock<Rig> = LazyLock::new(|| Rig::new("address,undefined"));
-
-fn real_toolkit() -> Option<PathBuf> {
-    env::var_os("ASCEND_HOME_PATH").filter(|path| !path.is_empty()).map(PathBuf::from)
-}
 
 pub(crate) fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-fn output(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("bridge").join(path)
+pub(crate) fn output(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("bridge-{}", *RELEASE)).join(path)
 }
 
 pub(crate) fn cxx() -> Command {
@@ -58,7 +41,7 @@ pub(crate) fn run(command: &mut Command) -> String {
 }
 
 /// Makes the file under another name first, since a test runner may start several processes.
-fn publish(path: &Path, make: impl FnOnce(&Path)) {
+pub(crate) fn publish(path: &Path, make: impl FnOnce(&Path)) {
     let directory = path.parent().unwrap();
     fs::create_dir_all(directory).unwrap();
     let staging = tempfile::tempdir_in(directory).unwrap();
@@ -67,36 +50,17 @@ fn publish(path: &Path, make: impl FnOnce(&Path)) {
     fs::rename(draft, path).unwrap();
 }
 
-fn stand_in() -> PathBuf {
-    let toolkit = output("stand-in");
-    for (header, ours) in HEADERS {
-        let forward = format!("#include \"{}\"\n", source("stand-in").join(ours).display());
-        publish(&toolkit.join("include").join(header), |path| fs::write(path, forward).unwrap());
-    }
-    let compile = |file: &str, kind: &str, path: &Path| {
-        let mut command = cxx();
-        command.args(CXX_FLAGS).args(STRICT).args(["-fvisibility=hidden", kind]);
-        run(command.arg(source("stand-in").join(file)).arg("-o").arg(path));
-    };
-    let library = |name: &str| toolkit.join("lib64").join(name);
-    publish(&library("libregister.so"), |path| compile("register.cpp", "-shared", path));
-    publish(&library("librt2_registry.a"), |path| {
-        let object = path.with_extension("o");
-        compile("rt2_registry.cpp", "-c", &object);
-        run(Command::new("ar").arg("rcs").arg(path).arg(object));
-    });
-    // What these hold in CANN is in the stand-in's headers.
-    for name in ["exe_graph", "metadef", "mmpa", "opp_registry", "platform", "tiling_api"] {
-        publish(&library(&format!("lib{name}.a")), |path| fs::write(path, "!<arch>\n").unwrap());
-    }
-    toolkit
-}
-
 /// A builder for a package of this workspace.
 pub(crate) fn builder(package: &str) -> Builder {
     let manifest = source("Cargo.toml");
     let args = ["--quiet", "--manifest-path", manifest.to_str().unwrap(), "-p", package];
     Builder::new().toolkit(&*TOOLKIT).profile("dev").cargo_args(args)
+}
+
+/// The archive of a crate of the rig, which its build leaves behind.
+pub(crate) fn archive_of(name: &str) -> PathBuf {
+    let _ = &*CHECKED;
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(format!("debug/lib{name}.a"))
 }
 
 /// A host with two libraries: the stock operators, then the probes.
@@ -119,6 +83,8 @@ impl Rig {
         publish(&host, |path| {
             let mut command = cxx();
             command.args(CXX_FLAGS).args(&flags).arg("-isystem").arg(TOOLKIT.join("include"));
+            command.arg("-isystem").arg(TOOLKIT.join("pkg_inc"));
+            command.arg(format!("-DCANN_RELEASE={}", *RELEASE));
             command.arg(source("hosts/cann_host.cpp")).arg("-L").arg(TOOLKIT.join("lib64"));
             command.env("LD_LIBRARY_PATH", library_path()).arg("-rdynamic");
             command.args(["-lregister", "-lopp_registry", "-lmetadef", "-lplatform", "-lpthread"]);
@@ -165,12 +131,16 @@ impl Rig {
         replies[..calls.len()].iter().map(|reply| serde_json::from_str(reply).unwrap()).collect()
     }
 
+    pub(crate) fn log_of_loading(&self, library: &Path) -> String {
+        run(&mut self.host("log", "", &[library]))
+    }
+
     pub(crate) fn describe(&self, name: &str) -> String {
         run(&mut self.host("describe", name, &self.libraries()))
     }
 }
 
-fn library_path() -> std::ffi::OsString {
+pub(crate) fn library_path() -> std::ffi::OsString {
     let inherited = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     env::join_paths([TOOLKIT.join("lib64")].into_iter().chain(env::split_paths(&inherited)))
         .unwrap()

@@ -1,11 +1,11 @@
 //! The registry in C form. It is built once, and never freed.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CString, c_char, c_void};
 use std::ptr;
 use std::sync::LazyLock;
 
 use tiling_core::layout::{FieldLayout, StructLayout, Type};
-use tiling_core::op::{Arity, AttrParam, Operator, Registry, TensorParam};
+use tiling_core::op::{Arity, AttrParam, Operator, Registry, Signature, TensorParam};
 use tiling_core::{Error, Result};
 
 use super::classes::{Class, add_classes};
@@ -59,17 +59,31 @@ impl RawAttrInfo {
 }
 
 #[repr(C)]
-struct RawOperator {
+struct RawOperator<Added> {
     name: *const c_char,
     inputs: Array<RawSlot>,
     outputs: Array<RawSlot>,
     attrs: Array<RawAttrInfo>,
     max_data_size: usize,
     class_warning: *const c_char,
+    added: Added,
 }
 
-impl RawOperator {
-    fn new(operator: &Operator, class_fault: Option<String>) -> Self {
+/// What revision 2 adds to an operator.
+#[repr(C)]
+struct Needs {
+    uses_cube_cores: bool,
+    reads_compile_info: bool,
+}
+
+impl Needs {
+    fn new(_: &Signature) -> Self {
+        Self { uses_cube_cores: true, reads_compile_info: true }
+    }
+}
+
+impl<Added> RawOperator<Added> {
+    fn new(operator: &Operator, class_fault: Option<String>, added: Added) -> Self {
         let signature = operator.signature();
         let warn = |fault| leak(&format!("no tiling-data class is registered: {fault}"));
         Self {
@@ -79,6 +93,7 @@ impl RawOperator {
             attrs: signature.attrs.iter().map(RawAttrInfo::new).collect(),
             max_data_size: operator.max_data_size(),
             class_warning: class_fault.map_or(ptr::null(), warn),
+            added,
         }
     }
 }
@@ -142,27 +157,38 @@ impl RawClass {
 }
 
 #[repr(C)]
-pub(super) struct RawCatalog {
-    operators: Array<RawOperator>,
+struct RawCatalog<Added> {
+    operators: Array<RawOperator<Added>>,
     classes: Array<RawClass>,
 }
 
 // SAFETY: all that it points to is immutable and never freed.
-unsafe impl Send for RawCatalog {}
+unsafe impl<Added: Send> Send for RawCatalog<Added> {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for RawCatalog {}
+unsafe impl<Added: Sync> Sync for RawCatalog<Added> {}
 
-pub(super) fn get() -> Result<&'static RawCatalog> {
-    static CATALOG: LazyLock<Result<RawCatalog>> = LazyLock::new(|| {
-        let mut all = Vec::new();
-        let operators = Registry::linked()?
-            .operators()
-            .iter()
-            .map(|operator| RawOperator::new(operator, add_classes(&mut all, operator).err()));
-        Ok(RawCatalog {
+impl<Added> RawCatalog<Added> {
+    fn new(added: fn(&Signature) -> Added) -> Result<Self> {
+        let mut classes = Vec::new();
+        let operators = Registry::linked()?.operators().iter().map(|operator| {
+            let class_fault = add_classes(&mut classes, operator).err();
+            RawOperator::new(operator, class_fault, added(operator.signature()))
+        });
+        Ok(Self {
             operators: operators.collect(),
-            classes: all.iter().map(RawClass::new).collect(),
+            classes: classes.iter().map(RawClass::new).collect(),
         })
-    });
-    CATALOG.as_ref().map_err(Error::clone)
+    }
+}
+
+/// The `tiling_catalog` of this revision.
+pub(super) fn get(revision: u32) -> Result<*const c_void> {
+    static FIRST: LazyLock<Result<RawCatalog<()>>> = LazyLock::new(|| RawCatalog::new(|_| ()));
+    static SECOND: LazyLock<Result<RawCatalog<Needs>>> =
+        LazyLock::new(|| RawCatalog::new(Needs::new));
+    match revision {
+        1 => FIRST.as_ref().map(|catalog| ptr::from_ref(catalog).cast()),
+        _ => SECOND.as_ref().map(|catalog| ptr::from_ref(catalog).cast()),
+    }
+    .map_err(Error::clone)
 }

@@ -10,21 +10,20 @@ mod error;
 mod pointer;
 mod setup;
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 use std::ptr;
 
 use tiling_core::op::{Operator, Registry, Tiler};
-use tiling_core::{Error, Platform, Result};
+use tiling_core::{Error, Family, Platform, Result};
 
 use call::{RawCall, RawPlan};
-use catalog::RawCatalog;
 use error::{RawError, guard};
 use pointer::{null, put, text};
 use setup::{RawPlatform, RawSetup};
 
-/// The header's `TILING_ABI_REVISION`. When it rises, the structs of each earlier revision must
-/// stay, and a node must keep the revision that it was prepared with.
-const REVISION: u32 = 1;
+/// The header's `TILING_ABI_REVISION`. A struct that has grown takes what was added as a type
+/// parameter, which is `()` for revision 1.
+const REVISION: u32 = 2;
 
 fn check_revision(revision: u32) -> Result<()> {
     if (1..=REVISION).contains(&revision) {
@@ -40,10 +39,10 @@ extern "C" fn tiling_v1_revision() -> u32 {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn tiling_v1_catalog(revision: u32, error: *mut RawError) -> *const RawCatalog {
-    let get = || check_revision(revision).and_then(|()| catalog::get());
+unsafe extern "C" fn tiling_v1_catalog(revision: u32, error: *mut RawError) -> *const c_void {
+    let get = || check_revision(revision).and_then(|()| catalog::get(revision));
     // SAFETY: the header's contract.
-    unsafe { guard(error, get) }.map_or(ptr::null(), ptr::from_ref)
+    unsafe { guard(error, get) }.unwrap_or(ptr::null())
 }
 
 #[unsafe(no_mangle)]
@@ -59,6 +58,29 @@ unsafe extern "C" fn tiling_v1_platform(
             check_revision(revision)?;
             let named = Platform::named(text(soc, "soc")?.ok_or_else(|| null("soc"))?)?;
             put(platform, "platform", RawPlatform::from(&named))
+        })
+    }
+    .is_some()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn tiling_v1_family_platform(
+    revision: u32,
+    family: *const c_char,
+    platform: *mut RawPlatform,
+    error: *mut RawError,
+) -> bool {
+    // SAFETY: the header's contract.
+    unsafe {
+        guard(error, || {
+            check_revision(revision)?;
+            let name = text(family, "family")?.ok_or_else(|| null("family"))?;
+            let unknown = || {
+                let message = format!("is {name:?}, but must be one such as \"Ascend910B\"");
+                Error::refused(&["family"], message)
+            };
+            let member = Platform::all().iter().find(|soc| soc.family == Family::from_name(name));
+            put(platform, "platform", RawPlatform::from(member.ok_or_else(unknown)?))
         })
     }
     .is_some()

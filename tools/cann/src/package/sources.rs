@@ -8,16 +8,17 @@ use super::error::{Context, Error};
 
 pub(super) const BRIDGE: &str = "tiling_bridge.cpp";
 
-const FILES: &[(&str, &str)] = &[
-    ("tiling.h", crate::C_HEADER),
-    (BRIDGE, include_str!("../../bridge/tiling_bridge.cpp")),
-    ("bridge_attrs.h", include_str!("../../bridge/bridge_attrs.h")),
-    ("bridge_call.h", include_str!("../../bridge/bridge_call.h")),
-    ("bridge_catalog.h", include_str!("../../bridge/bridge_catalog.h")),
-    ("bridge_error.h", include_str!("../../bridge/bridge_error.h")),
-    ("bridge_nodes.h", include_str!("../../bridge/bridge_nodes.h")),
-    ("bridge_platform.h", include_str!("../../bridge/bridge_platform.h")),
-];
+macro_rules! bridge_files {
+    ($($name:literal)*) => {
+        &[("tiling.h", crate::C_HEADER), $(($name, include_str!(concat!("../../bridge/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = bridge_files! {
+    "tiling_bridge.cpp" "bridge_attrs.h" "bridge_catalog.h" "bridge_compile_info.h" "bridge_error.h"
+    "bridge_link_order.h" "bridge_nodes.h" "bridge_platform.h" "bridge_release.h" "bridge_results.h"
+    "bridge_tensors.h" "bridge_tiling.h"
+};
 
 /// CANN's libraries pass `std::string` in the old ABI.
 pub(super) const COMPILE_FLAGS: &[&str] =
@@ -39,6 +40,10 @@ const CANN_FLAGS: &[&str] = &[
     "-Wl,-Bsymbolic",
     // CANN's table of tiling-data classes keeps pointers into the library after closing it.
     "-Wl,-z,nodelete",
+    // With these the bridge's registrations win in any link order: see bridge_link_order.h.
+    "-Wl,--wrap=_ZN4gert16OpImplRegisterV2C1EPKc",
+    "-Wl,--wrap=_ZN4gert16OpImplRegisterV2C1ERKS0_",
+    "-Wl,--wrap=_ZN4gert16OpImplRegisterV2C1EOS0_",
 ];
 
 /// What Rust's standard library needs on Linux.

@@ -1,0 +1,106 @@
+// The tensors of a call.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "bridge_error.h"
+#include "exe_graph/runtime/tiling_context.h"
+
+namespace {
+
+// The flat indices of one declared input or output.
+struct Instances {
+  size_t start, count;
+};
+
+inline Instances InputInstances(const gert::ExtendedKernelContext &context, size_t slot) {
+  const gert::AnchorInstanceInfo *table = context.GetIrInputInstanceInfo(slot);
+  if (table == nullptr) return {0, 0};
+  return {table->GetInstanceStart(), table->GetInstanceNum()};
+}
+
+// CANN has a table for the outputs too, but aclnn writes it only on an executor's first call unless
+// the operator has lists, and later attrs overwrite it. There an absent output keeps its position.
+// So the table is read only where positions cannot tell: with a list, or with outputs left out.
+class OutputLayout {
+ public:
+  OutputLayout(const tiling_operator &op, const gert::ExtendedKernelContext &context)
+      : context_(context), total_(context.GetComputeNodeOutputNum()) {
+    auto is_list = [](const tiling_slot_info &it) { return it.arity == TILING_ARITY_DYNAMIC; };
+    by_position_ = total_ >= op.output_count;
+    for (size_t slot = 0; slot < op.output_count; ++slot)
+      by_position_ &= !is_list(op.outputs[slot]);
+  }
+
+  Instances operator[](size_t slot) const {
+    const auto *table = by_position_ ? nullptr : context_.GetIrOutputInstanceInfo(slot);
+    if (table == nullptr) return {slot, slot < total_};
+    size_t start = std::min(table->GetInstanceStart(), total_);
+    return {start, std::min(table->GetInstanceNum(), total_ - start)};
+  }
+
+ private:
+  const gert::ExtendedKernelContext &context_;
+  size_t total_;
+  bool by_position_;
+};
+
+// Only the dtype and the formats of a desc are read: aclnn leaves the rest as `malloc` gave it.
+inline void Describe(tiling_tensor &tensor, size_t slot, const gert::CompileTimeTensorDesc &desc,
+                     const gert::Shape &storage, const gert::Shape &origin) {
+  if (std::max(storage.GetDimNum(), origin.GetDimNum()) > gert::Shape::kMaxDimNum) {
+    Refuse("a tensor has more than 25 dims");
+  }
+  tensor.slot = static_cast<uint32_t>(slot);
+  tensor.dtype = static_cast<int32_t>(desc.GetDataType());
+  tensor.format = static_cast<uint32_t>(desc.GetStorageFormat());
+  tensor.origin_format = static_cast<uint32_t>(desc.GetOriginFormat());
+  tensor.dims = &storage[0], tensor.rank = storage.GetDimNum();
+  tensor.origin_dims = &origin[0], tensor.origin_rank = origin.GetDimNum();
+}
+
+inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
+  bool on_host =
+      source.GetPlacement() == gert::kOnHost || source.GetPlacement() == gert::kFollowing;
+  tensor.value = on_host ? source.GetAddr() : nullptr;
+  tensor.value_size = source.GetSize();
+}
+
+// Points `call` to the tensors that are present, which it keeps in `storage`.
+inline void ReadTensors(const tiling_operator &op, const gert::TilingContext &context,
+                        std::vector<tiling_tensor> &storage, tiling_call &call) {
+  size_t most = context.GetComputeNodeInputNum() + context.GetComputeNodeOutputNum();
+  if (storage.size() < most) storage.resize(most);
+  tiling_tensor *next = storage.data();
+
+  call.inputs = next;
+  for (size_t slot = 0; slot < op.input_count; ++slot) {
+    auto [start, count] = InputInstances(context, slot);
+    for (size_t index = start; index < start + count; ++index) {
+      const gert::StorageShape *shape = context.GetInputShape(index);
+      if (shape == nullptr) continue;
+      Describe(*next, slot, *context.GetInputDesc(index), shape->GetStorageShape(),
+               shape->GetOriginShape());
+      // Behind any other input there may be only a shape.
+      if (op.inputs[slot].needs_value) ReadValue(*next, *context.GetInputTensor(index));
+      ++next;
+    }
+  }
+  call.input_count = static_cast<size_t>(next - call.inputs);
+
+  call.outputs = next;
+  const OutputLayout layout(op, context);
+  for (size_t slot = 0; slot < op.output_count; ++slot) {
+    auto [start, count] = layout[slot];
+    for (size_t index = start; index < start + count; ++index) {
+      const gert::StorageShape *shape = context.GetOutputShape(index);
+      if (shape == nullptr) continue;
+      Describe(*next++, slot, *context.GetOutputDesc(index), shape->GetStorageShape(),
+               shape->GetOriginShape());
+    }
+  }
+  call.output_count = static_cast<size_t>(next - call.outputs);
+}
+
+}  // namespace

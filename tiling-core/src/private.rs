@@ -32,8 +32,7 @@ pub const fn struct_layout(
     StructLayout { name, doc, rule, size, fields }
 }
 
-/// Places fields as `repr(C)` is defined to. An `offset_of!` for each would double the time that
-/// the macro adds to a build.
+/// Places fields as `repr(C)` is defined to. [`check::unchanged`] holds the compiler to it.
 pub const fn fields<const N: usize>(
     declared: [(&'static str, &'static str, &'static str, Type); N],
 ) -> [FieldLayout; N] {

@@ -44,7 +44,12 @@ pub(crate) fn expand(
     });
     // The unsafe impl holds because the enum has no fields and is stored as `repr`.
     let field = repr.map(|repr| {
+        let unchanged = quote_spanned! {ident.span()=>
+            const _: () = __tiling::report(__tiling::check::unchanged_enum::<#ident>());
+        };
         quote! {
+            #unchanged
+
             #[automatically_derived]
             unsafe impl #core::layout::Field for #ident {
                 const TYPE: #core::layout::Type = __tiling::enum_type(
@@ -64,6 +69,8 @@ pub(crate) fn expand(
 
             #[inline]
             fn value(self) -> __tiling::i64 {
+                // A variant that a later macro adds, and `LAYOUT` lacks, fails the build here.
+                let (#(Self::#variants)|*) = self;
                 self as __tiling::i64
             }
 

@@ -1,7 +1,7 @@
 //! The checks that `#[tiling_data]` leaves to the compiler, because they need sizes and types.
 
 use super::message::{Fault, Message};
-use super::{FieldLayout, Rule, StructLayout, Type};
+use super::{Field, FieldLayout, Rule, StructLayout, TilingEnum, Type};
 
 const fn about(layout: &StructLayout) -> Message {
     Message::new("`").text(layout.name).text("` ")
@@ -15,13 +15,30 @@ const fn pinned(subject: Message, what: &str, pin: usize, actual: usize) -> Faul
     Some(subject.text(what).text(" is pinned to ").count(pin).text(" but is ").count(actual))
 }
 
-/// That the struct is still what the macro saw: a later attribute could have changed it.
-pub const fn unchanged(layout: &'static StructLayout, align: usize) -> Fault {
+/// That the compiler lays the struct out as its metadata says. Another attribute could have changed
+/// it since the macro saw it.
+pub const fn unchanged(layout: &'static StructLayout, align: usize, offsets: &[usize]) -> Fault {
     let end = layout.gap_before(layout.fields.len()).start;
-    if align == Type::Struct(layout).align() && layout.size == end.next_multiple_of(align) {
+    let mut index = 0;
+    while index < offsets.len() && layout.fields[index].offset == offsets[index] {
+        index += 1;
+    }
+    if index == layout.fields.len()
+        && align == Type::Struct(layout).align()
+        && layout.size == end.next_multiple_of(align)
+    {
         return None;
     }
     Some(about(layout).text("is changed by another attribute; put that before `#[tiling_data]`"))
+}
+
+/// As [`unchanged`], for an enum: that it is still stored as the integer of its `repr`.
+pub const fn unchanged_enum<E: Field + TilingEnum>() -> Fault {
+    if size_of::<E>() == E::TYPE.size() && align_of::<E>() == E::TYPE.align() {
+        return None;
+    }
+    let subject = Message::new("`").text(E::LAYOUT.name);
+    Some(subject.text("` is changed by another attribute; put that before `#[tiling_enum]`"))
 }
 
 /// `#[tiling_data(size = pin)]`.

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::{Field, Struct, types};
+use crate::tokens::prove_fields;
 
 impl Struct {
     pub(super) fn expand(&self) -> TokenStream {
@@ -19,8 +20,8 @@ impl Struct {
         let (standard, dense) = (self.standard_traits(), self.dense_traits());
         let checks = self.refused.is_empty().then(|| self.checks());
 
-        // The unsafe impls hold because the layout is that of `repr(C)`, each field is a `Field`,
-        // and `check::field` fails the build for the only one that zero is not: an enum without it.
+        // The unsafe impls hold because the compiler confirms each field's type and offset, each
+        // is a `Field`, and `check::field` refuses the only one that zero is not: an enum without it.
         quote! {
             use #core::{__private as __tiling, layout::Field as __Field};
 
@@ -115,7 +116,10 @@ impl Struct {
             });
         };
         let (ident, span) = (&self.ident, self.ident.span());
-        check(span, quote_spanned!(span=> unchanged(__LAYOUT, ::core::mem::align_of::<#ident>())));
+        let names = self.fields.iter().map(|field| &field.ident);
+        let offsets = quote!(&[#(::core::mem::offset_of!(#ident, #names)),*]);
+        let align = quote!(::core::mem::align_of::<#ident>());
+        check(span, quote_spanned!(span=> unchanged(__LAYOUT, #align, #offsets)));
         if let Some(size) = &self.size {
             check(size.span(), quote_spanned!(size.span()=> size(__LAYOUT, #size)));
         }
@@ -134,6 +138,7 @@ impl Struct {
                 check(span, quote_spanned!(span=> field(__LAYOUT, #index)));
             }
         }
+        checks.extend(prove_fields(ident, self.fields.iter().map(|it| (&it.ident, &it.ty))));
         checks.extend(self.primitives_are_genuine());
         checks
     }

@@ -32,8 +32,9 @@ pub use summary::{Cause, Failure, Reach, Summary};
 
 use crate::op::{Operator, Registry};
 use crate::unwind::quietly;
-use crate::{Platform, Result};
+use crate::{Call, Platform, Result};
 use draw::Source;
+use shrink::Shrinker;
 use tally::Tally;
 
 /// A thread takes this many calls at a time.
@@ -115,7 +116,7 @@ impl Sweep {
 
     /// As [`run`](Self::run). Each thread tells `progress` how many more calls it has made.
     pub fn run_with(&self, progress: impl Fn(u64) + Sync) -> Summary {
-        let socs = if self.socs.is_empty() { Platform::all() } else { &self.socs };
+        let socs = self.platforms();
         let source = Source::new(self, socs);
         let (batches, next) = (self.calls.div_ceil(BATCH), AtomicU64::new(0));
         let work = || {
@@ -141,5 +142,22 @@ impl Sweep {
             })
         });
         quietly(|| tally.summarize(self, socs))
+    }
+
+    /// The calls that [`run`](Self::run) makes, in order, for a check of your own.
+    pub fn draw(&self) -> impl Iterator<Item = Call> + '_ {
+        let source = Source::new(self, self.platforms());
+        (0..self.calls).map(move |index| quietly(|| source.try_call(index).0))
+    }
+
+    /// Makes `call` as simple as it can be while it `still_fails` a check of your own. The result
+    /// is the last call for which that function returned `true`, or else `call` itself.
+    pub fn shrink(&self, call: Call, mut still_fails: impl FnMut(&Call) -> bool) -> Call {
+        let mut still_fails = |call: &Call, _| still_fails(call);
+        Shrinker::new(call, self.platforms(), &mut still_fails).finish()
+    }
+
+    fn platforms(&self) -> &[Platform] {
+        if self.socs.is_empty() { Platform::all() } else { &self.socs }
     }
 }

@@ -1,9 +1,9 @@
 //! Makes a failing call as simple as it can be while it still fails in the same way.
 
 use super::numbers::simpler;
-use super::tally::Group;
 use super::trial::{Outcome, attempt_mending, reshape, retype, whole_values};
 use crate::op::AttrValue;
+use crate::unwind::quietly;
 use crate::{Call, DType, Format, Platform, TensorDesc};
 
 /// The most calls that one failure is shrunk with.
@@ -81,21 +81,25 @@ impl Complexity {
 /// A failing call, on its way to being minimal.
 pub(super) struct Shrinker<'a> {
     call: Call,
-    message: String,
-    group: Group,
+    /// Whether a simpler call, with what became of it, fails in the same way.
+    still_fails: &'a mut dyn FnMut(&Call, Outcome) -> bool,
     complexity: Complexity,
     socs: &'a [Platform],
     attempts: u32,
 }
 
 impl<'a> Shrinker<'a> {
-    pub(super) fn new(call: Call, group: Group, message: String, socs: &'a [Platform]) -> Self {
+    pub(super) fn new(
+        call: Call,
+        socs: &'a [Platform],
+        still_fails: &'a mut dyn FnMut(&Call, Outcome) -> bool,
+    ) -> Self {
         let complexity = Complexity::of(&call, socs);
-        Self { call, message, group, complexity, socs, attempts: 0 }
+        Self { call, still_fails, complexity, socs, attempts: 0 }
     }
 
-    /// The minimal call, and what is wrong with it.
-    pub(super) fn finish(mut self) -> (Call, String) {
+    /// The minimal call, which is the last that still failed.
+    pub(super) fn finish(mut self) -> Call {
         loop {
             let before = self.complexity;
             self.platform();
@@ -105,7 +109,7 @@ impl<'a> Shrinker<'a> {
             self.dims();
             self.elements();
             if self.complexity == before {
-                return (self.call, self.message);
+                return self.call;
             }
         }
     }
@@ -121,18 +125,13 @@ impl<'a> Shrinker<'a> {
             return false;
         }
         self.attempts += 1;
-        let outcome = attempt_mending(&mut call, |_, _| None);
+        let outcome = quietly(|| attempt_mending(&mut call, |_, _| None));
         let complexity = Complexity::of(&call, self.socs);
-        match outcome {
-            Outcome::Failed { cause, plan, message }
-                if (cause, plan.map(|(strategy, _)| strategy.name())) == self.group
-                    && complexity < self.complexity =>
-            {
-                (self.call, self.message, self.complexity) = (call, message, complexity);
-                true
-            }
-            _ => false,
+        let kept = complexity < self.complexity && (self.still_fails)(&call, outcome);
+        if kept {
+            (self.call, self.complexity) = (call, complexity);
         }
+        kept
     }
 
     /// As [`keep`](Self::keep), for an edit of all tensors at once, since they often have to

@@ -95,7 +95,17 @@ impl Tally {
         let mut failures = Vec::from_iter(failures);
         failures.sort_by_key(|(_, found)| found.first);
         let shrink = |(group @ (cause, _), found): (Group, Found)| {
-            let (call, message) = Shrinker::new(found.call, group, found.message, socs).finish();
+            let mut message = found.message;
+            let mut still_fails = |_: &Call, outcome| match outcome {
+                Outcome::Failed { cause, plan, message: simpler }
+                    if (cause, plan.map(|(strategy, _)| strategy.name())) == group =>
+                {
+                    message = simpler;
+                    true
+                }
+                _ => false,
+            };
+            let call = Shrinker::new(found.call, socs, &mut still_fails).finish();
             Failure { cause, count: found.count, call, message }
         };
         let failures = failures.into_iter().map(shrink).collect();

@@ -12,6 +12,7 @@ mod errors;
 mod key;
 mod op;
 mod options;
+mod source;
 mod tokens;
 
 use proc_macro::TokenStream;

@@ -91,6 +91,23 @@ impl<'a> Cursor<'a> {
         self.position = self.after_group();
     }
 
+    /// Moves past the `<..>` that comes next, or up to where it turns out to be no such group.
+    pub(crate) fn skip_angles(&mut self) {
+        let mut depth = 0;
+        while !self.at_any(&[";", "{", "}", ")"]) && !self.at_end() {
+            depth += match &*self.peek().text {
+                "<" => 1,
+                ">" => -1,
+                ">>" => -2,
+                _ => 0,
+            };
+            self.skip();
+            if depth <= 0 {
+                return;
+            }
+        }
+    }
+
     pub(crate) fn eat(&mut self, text: &str) -> bool {
         let found = self.at(text);
         if found {

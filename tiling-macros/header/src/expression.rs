@@ -12,7 +12,7 @@ pub(crate) type Value = Result<Integer>;
 
 const ADDITIVE: u8 = 9;
 
-fn precedence(operator: &str) -> Option<u8> {
+pub(crate) fn precedence(operator: &str) -> Option<u8> {
     Some(match operator {
         "||" => 1,
         "&&" => 2,

@@ -1,8 +1,8 @@
-//! Reads the layout of tiling structs from C and C++ headers.
+//! Reads tiling structs, [operator definitions](opdef) and [template keys](key) from C++.
 //!
 //! **This crate has no stable API.** It is published for `tiling-macros` and `tiling-cli`, which
 //! depend on its exact version, and any release may change it. What is stable is what they make of
-//! it: `#[tiling_data(matches = ..)]`, `tiling import`, `tiling layout` and `tiling diff`.
+//! it: the `matches` options, and `tiling import`, `layout`, `diff` and `describe`.
 //!
 //! A [`Reader`] takes both CANN's `BEGIN_TILING_DATA_DEF` structs and plain ones, and lays them
 //! out as CANN, or a C++ compiler for a 64-bit Linux target, would. It does not guess: a struct
@@ -29,11 +29,14 @@ mod compare;
 mod cursor;
 mod error;
 mod expression;
+pub mod ge;
 mod integer;
+pub mod key;
 mod lex;
 pub mod limits;
 mod model;
 pub mod names;
+pub mod opdef;
 mod parse;
 mod preprocess;
 mod reader;

@@ -17,6 +17,10 @@ pub const NESTING: usize = 64;
 pub const FIELDS: usize = 1 << 16;
 /// Bytes in one struct.
 pub const STRUCT_BYTES: u64 = 1 << 30;
+/// Dtype columns of an `OpDef` on one SoC, once its lists are multiplied out.
+pub const COLUMNS: usize = 1 << 16;
+/// Values of one part of a key, and keys that are listed.
+pub const KEYS: usize = 1 << 20;
 
 /// What is left of [`TOKENS`]. Every step that can multiply the input draws on it.
 pub(crate) struct Budget(Cell<Option<usize>>);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::error::{Error, Location};
 use crate::limits::Budget;
 use crate::model::{Dialect, Struct};
+use crate::preprocess::View;
 use crate::{parse, preprocess, source};
 
 /// Reads headers, with the options that a compiler would be given.
@@ -64,7 +65,7 @@ impl Reader {
     /// messages and anchors their includes.
     pub fn read_bytes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<Header, Error> {
         let (path, budget) = (path.as_ref(), Budget::new());
-        let unit = preprocess::run(self, path, bytes, &budget)?;
+        let unit = preprocess::run(self, View::Any, path, bytes, &budget)?;
         let definitions = parse::run(&unit, &budget)?;
         Ok(Header { path: path.into(), definitions: merge_repeats(definitions), files: unit.files })
     }
@@ -132,17 +133,24 @@ impl Header {
             [] if self.definitions().next().is_none() => {
                 format!("no struct `{name}`, nor any other")
             }
-            [] => format!("no struct `{name}`; there is {}", list(self.definitions(), "")),
-            _ => format!("`{name}` is ambiguous; write one of {}", list(found.into_iter(), "::")),
+            [] => format!("no struct `{name}`; there is {}", qualified(self.definitions(), "")),
+            _ => format!(
+                "`{name}` is ambiguous; write one of {}",
+                qualified(found.into_iter(), "::")
+            ),
         };
         Err(Location::whole(&self.path).error(cause))
     }
 }
 
-fn list<'a>(mut definitions: impl Iterator<Item = &'a Definition>, prefix: &str) -> String {
-    let shown = definitions.by_ref().take(8).map(|d| format!("`{prefix}{}`", d.qualified_name));
-    let shown = shown.collect::<Vec<_>>().join(", ");
-    match definitions.count() {
+fn qualified<'a>(definitions: impl Iterator<Item = &'a Definition>, prefix: &str) -> String {
+    list(definitions.map(|definition| format!("{prefix}{}", definition.qualified_name)))
+}
+
+/// The first few names, for a message.
+pub(crate) fn list(mut names: impl Iterator<Item = String>) -> String {
+    let shown = Vec::from_iter(names.by_ref().take(8).map(|name| format!("`{name}`"))).join(", ");
+    match names.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::file::File;
-use super::{Branch, Preprocessor, standard};
+use super::{Branch, Preprocessor, View, standard, toolkit};
 use crate::error::{Location, Result};
 use crate::lex::{Kind, Token, excerpt, spell, tokenize};
 use crate::limits::{NESTING, too_deep};
@@ -56,9 +56,11 @@ impl Preprocessor<'_> {
             written => written,
         };
         match target.filter(|_| !keyword.is("include_next")) {
+            Some((name, _)) if self.view == View::Host && toolkit::declares_interface(&name) => {}
             Some((name, quoted)) => match self.resolve(&name, quoted, at) {
                 Some(path) => return self.enter(&path, at),
                 None if standard::is_header(&name) => {}
+                None if self.view == View::Host && toolkit::is_header(&name) => {}
                 None => self.miss(format!("{name:.200}"), at),
             },
             None => self.miss(excerpt(rest), at),

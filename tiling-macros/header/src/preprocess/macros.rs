@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{Branch, Preprocessor, standard};
+use super::{Branch, Preprocessor, View, standard, toolkit};
 use crate::error::Result;
 use crate::lex::{Kind, Token, spell, tokenize};
 use crate::limits::{Budget, NESTING, too_deep};
@@ -138,7 +138,7 @@ impl Preprocessor<'_> {
                     &name.location,
                 ));
             }
-            None if name.is_reserved() => "the compiler".into(),
+            None if self.compiler_may_define(name) => "the compiler".into(),
             None if standard::is_integer_macro(&name.text) => "a standard header".into(),
             None => match self.unit.missing_before(usize::MAX) {
                 Some(missing) => missing,
@@ -150,13 +150,17 @@ impl Preprocessor<'_> {
             .error(format!("`{}` may be defined by {definer}; settle it with -D or -U", name.text)))
     }
 
+    fn compiler_may_define(&self, name: &Token) -> bool {
+        name.is_reserved() && !(self.view == View::Host && toolkit::is_device_macro(&name.text))
+    }
+
     pub(super) fn expand(&self, mut tokens: Vec<Token>, depth: usize) -> Result<Vec<Token>> {
         let mut output = Vec::with_capacity(tokens.len());
         tokens.reverse();
         let mut pending = Pending { tokens, frames: Vec::new(), active: HashSet::new() };
         let branches = &self.unit.branches;
         while let Some(mut token) = pending.pop() {
-            token.inert |= awaits_defined_name(&output);
+            token.inert |= awaits_defined_name(&output) || toolkit::awaits_name(&output);
             match (token.is_name() && !token.inert).then(|| self.macros.get(&token.text)).flatten()
             {
                 Some(entry) if !branches.holds(entry.branch, branches.current()) => {

@@ -11,6 +11,7 @@ mod include;
 mod macros;
 mod pack;
 mod standard;
+mod toolkit;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,11 +20,20 @@ use std::rc::Rc;
 pub(crate) use branch::{Branch, Branches};
 pub(crate) use pack::Packing;
 
-use crate::error::{Location, Result};
+use crate::error::{Error, Location, Result};
 use crate::lex::{Kind, Token, excerpt, tokenize};
 use crate::limits::Budget;
 use crate::reader::Reader;
 use file::{File, is_directive};
+
+/// Whose compiler the text is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    /// The host's or the kernel's, as a struct must be the same for both.
+    Any,
+    /// The host's, with CANN's own headers left unread so that calls of their macros remain.
+    Host,
+}
 
 /// A header with its includes, ready for the parser.
 #[derive(Default)]
@@ -38,6 +48,25 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
+    /// Fails if any of the tokens may or may not be compiled.
+    pub(crate) fn check_certain(&self, tokens: &[Token]) -> Result<()> {
+        tokens.iter().find(|token| token.branch != Branch::CERTAIN).map_or(Ok(()), |token| {
+            let what = format!("`{:.80}`", token.text);
+            Err(self.branches.refusal(token.branch, &what, &token.location))
+        })
+    }
+
+    /// The refusal of a name at `position` that nothing defines.
+    pub(crate) fn unknown(&self, position: usize) -> Error {
+        let Token { text, location, .. } = &self.tokens[position];
+        location.error(match self.missing_before(position) {
+            Some(missing) => {
+                format!("`{text:.80}` is unknown, and may come from {missing}; pass -I")
+            }
+            None => format!("`{text:.80}` is unknown"),
+        })
+    }
+
     /// Names the includes that are missing before a position, if any is.
     pub(crate) fn missing_before(&self, position: usize) -> Option<String> {
         let missing = &self.missing[..self.missing.partition_point(|(at, _)| *at <= position)];
@@ -53,6 +82,7 @@ impl Unit {
 
 struct Preprocessor<'a> {
     reader: &'a Reader,
+    view: View,
     budget: &'a Budget,
     unit: Unit,
     macros: HashMap<Rc<str>, macros::Entry>,
@@ -61,9 +91,16 @@ struct Preprocessor<'a> {
     pack: pack::Stack,
 }
 
-pub(crate) fn run(reader: &Reader, path: &Path, bytes: &[u8], budget: &Budget) -> Result<Unit> {
+pub(crate) fn run(
+    reader: &Reader,
+    view: View,
+    path: &Path,
+    bytes: &[u8],
+    budget: &Budget,
+) -> Result<Unit> {
     let mut preprocessor = Preprocessor {
         reader,
+        view,
         budget,
         unit: Unit::default(),
         macros: HashMap::new(),
@@ -72,7 +109,10 @@ pub(crate) fn run(reader: &Reader, path: &Path, bytes: &[u8], budget: &Budget) -
         pack: pack::Stack::default(),
     };
     let options = Location::whole(Path::new("<options>"));
-    for text in [standard::MACROS].into_iter().chain(reader.directives.iter().map(String::as_str)) {
+    let toolkit = if view == View::Host { toolkit::MACROS } else { "" };
+    for text in
+        [standard::MACROS, toolkit].into_iter().chain(reader.directives.iter().map(String::as_str))
+    {
         preprocessor.process(&File::new(tokenize(text.as_bytes(), &options, budget)?), false)?;
     }
     preprocessor.read_root(path, bytes)?;

@@ -1,5 +1,6 @@
 //! What the commands that read C++ headers share.
 
+pub(crate) mod interface;
 pub(crate) mod registered;
 
 use std::path::{Path, PathBuf};

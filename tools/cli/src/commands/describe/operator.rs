@@ -1,34 +1,20 @@
-//! `tiling describe`.
+//! A registered operator, for people to read.
 
 use std::collections::BTreeSet;
 use std::io::Write;
 
 use tiling_core::layout::{FieldLayout, StructLayout};
-use tiling_core::op::{Arity, AttrParam, Strategy, TensorParam};
+use tiling_core::op::{Arity, AttrParam, Operator, Strategy, TensorParam};
 use tiling_core::{MAX_RANK, Platform};
 
-use crate::error::{Outcome, Result};
+use crate::error::Result;
 use crate::output::{Stdout, Style};
-use crate::{lookup, show};
-
-const EXAMPLES: &str = "\
-Examples:
-  tiling describe GeluQuant
-  tiling describe hc_pre";
+use crate::show;
 
 /// Above this many keys, a strategy's are described by their parts.
 const LISTED_KEYS: usize = 16;
 
-/// Show an operator's inputs, outputs, attrs, strategies, keys and structs
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
-    /// The operator
-    op: String,
-}
-
-pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let operator = lookup::operator(&args.op)?;
+pub(super) fn print(out: &mut Stdout, operator: &Operator) -> Result<()> {
     let signature = operator.signature();
     writeln!(out, "{}", out.paint().apply(Style::Heading, signature.name))?;
     let summary = show::summary(signature.doc);
@@ -39,8 +25,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     section(out, "Outputs", signature.outputs.iter().map(tensor))?;
     section(out, "Attrs", signature.attrs.iter().map(attr))?;
     section(out, "Strategies, in the order tried", operator.strategies().iter().map(strategy))?;
-    operator.structs().into_iter().try_for_each(|layout| fields(out, layout))?;
-    Ok(Outcome::Success)
+    operator.structs().into_iter().try_for_each(|layout| fields(out, layout))
 }
 
 /// A name, and the lines to print beside it.

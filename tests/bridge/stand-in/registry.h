@@ -41,6 +41,8 @@ struct OpImplKernelRegistry {
       take(&F::tiling_dependency), take(&F::tiling_dependency_placements);
     }
   };
+  // In CANN this is the base of the other, and has all of these members.
+  using OpImplFunctions = OpImplFunctionsV2;
 };
 
 // Lives in the static librt2_registry.a, so each library that links it has its own table.

@@ -5,24 +5,32 @@
 //! later versions of this crate.
 
 mod archive;
+mod check;
 mod error;
+mod folders;
+mod install;
+mod probe;
 mod program;
+mod search;
 mod sources;
+mod toolkit;
 
 use std::ffi::OsString;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use archive::Archive;
+pub use check::{Candidate, Check, Choice, Report};
 pub use error::Error;
-use error::{Context, Fault};
-use program::{compiler, run};
+use error::Fault;
+use install::{Destination, Occupant};
+pub use probe::Language;
+use program::run;
+pub use search::Loader;
 pub use sources::write_sources;
+use toolkit::Toolkit;
 
-const TILING_DIR: &str = "op_impl/ai_core/tbe/op_tiling";
-const LIBRARY: &str = "libcust_opmaster_rt2.0.so";
-const SYMLINK: &str = "liboptiling.so";
+/// The text of `Tiling.cmake`, whose function `tiling_link_crate` builds a crate into a target.
+pub const CMAKE_MODULE: &str = include_str!("../cmake/Tiling.cmake");
 
 /// Builds a crate that calls [`export!`](crate::export) into a custom operator package.
 ///
@@ -40,9 +48,10 @@ pub struct Builder {
     profile: Option<String>,
     cargo_args: Vec<OsString>,
     cxx_flags: Vec<OsString>,
+    infer: bool,
 }
 
-/// What [`Builder::build`] made.
+/// What a [`Builder`] made.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Package {
@@ -50,7 +59,11 @@ pub struct Package {
     pub library: PathBuf,
     /// The operators that the library registers, sorted.
     pub operators: Vec<String>,
-    /// One line for each operator whose structs cannot be registered for the kernel compiler.
+    /// The other operators of a package that was [built into](Builder::build_into), sorted. They
+    /// keep their tilings.
+    pub kept: Vec<String>,
+    /// A line for each thing that may surprise, such as an operator whose structs cannot be
+    /// registered for the kernel compiler.
     pub warnings: Vec<String>,
 }
 
@@ -84,71 +97,86 @@ impl Builder {
         self
     }
 
-    /// Writes the library and its symlink under `directory`, which can then be listed in
-    /// `ASCEND_CUSTOM_OPP_PATH`. After a failed compilation the directory is as it was.
+    /// Also registers each operator's rules as its `InferShape` and `InferDataType`.
+    pub fn infer(mut self, infer: bool) -> Self {
+        self.infer = infer;
+        self
+    }
+
+    /// Writes the library and its symlink under `directory`, in place of any that are there. After
+    /// a failed compilation the directory is as it was.
     ///
     /// # Errors
     ///
-    /// If there is no toolkit, a compiler fails, the crate's operators cannot be registered, or a
-    /// file cannot be written.
+    /// If there is no toolkit, a compiler fails, the crate's operators cannot be registered, a file
+    /// cannot be written, or the package has been [built into](Self::build_into).
     pub fn build(&self, directory: impl AsRef<Path>) -> Result<Package, Error> {
-        let toolkit = self.find_toolkit()?;
+        let toolkit = Toolkit::find(self.toolkit.as_deref())?;
+        let destination = Destination::new(directory.as_ref());
+        let (library, occupant) = (destination.library(), destination.occupant()?);
+        if occupant == Occupant::Front {
+            return Err(Error(Fault::WouldDropTilings { library }));
+        }
+        let scratch = probe::scratch()?;
+        let mut linked = self.link(&toolkit, scratch.path())?;
+        destination.replace(&linked.library)?;
+        if occupant == Occupant::Other {
+            let warning = "any C++ tilings of the library that was there are gone";
+            linked.warnings.push(format!("{warning}; `--into` would have kept them"));
+        }
+        Ok(Package { library, ..linked })
+    }
+
+    /// Puts the crate's tilings into an installed package, whose other operators keep theirs. A
+    /// later call replaces the Rust tilings of an earlier one.
+    ///
+    /// # Errors
+    ///
+    /// As for [`build`](Self::build). Also if the package has no tiling library, or that library
+    /// or the new one cannot be loaded. The package then works as it did.
+    pub fn build_into(&self, package: impl AsRef<Path>) -> Result<Package, Error> {
+        let toolkit = Toolkit::find(self.toolkit.as_deref())?;
+        let destination = Destination::new(package.as_ref());
+        let library = destination.library();
+        if !library.is_file() {
+            return Err(Error(Fault::NotAPackage { library }));
+        }
+        let scratch = probe::scratch()?;
+        let mut linked = self.link(&toolkit, scratch.path())?;
+        let mut kept = destination.insert(&linked.library, &toolkit, &self.cxx_flags)?;
+        for added in linked.operators.iter().filter(|operator| !kept.contains(operator)) {
+            let warning = "the package had no tiling for it, so it may have no kernel either";
+            linked.warnings.push(format!("{added}: {warning}"));
+        }
+        kept.retain(|operator| !linked.operators.contains(operator));
+        Ok(Package { library, kept, ..linked })
+    }
+
+    /// Builds the library in `scratch`.
+    fn link(&self, toolkit: &Toolkit, scratch: &Path) -> Result<Package, Error> {
         let archive =
             Archive::build(self.profile.as_deref().unwrap_or("release"), &self.cargo_args)?;
-        let scratch = tempfile::tempdir().at(&env::temp_dir())?;
-        let scratch = scratch.path();
         sources::write_cpp(scratch)?;
         let listing = archive.list(scratch, &self.cxx_flags)?;
 
-        let linked = scratch.join(LIBRARY);
-        run(compiler()
-            .args(["-shared", "-O2"])
-            .args(sources::COMPILE_FLAGS)
-            .args(&self.cxx_flags)
-            .arg("-isystem")
-            .arg(toolkit.join("include"))
+        let library = scratch.join(folders::LIBRARY);
+        run(toolkit
+            .compiler("-O2", &self.cxx_flags)
+            .args(self.infer.then_some("-DTILING_BRIDGE_INFER"))
+            .arg("-shared")
             .arg(scratch.join(sources::BRIDGE))
-            .arg("-L")
-            .arg(toolkit.join("lib64"))
             .args(sources::link_flags(&archive.path))
             .args(&archive.native_libraries)
             .arg("-o")
-            .arg(&linked))?;
+            .arg(&library))?;
 
         let listed = || listing.lines().filter_map(|line| line.split_once('\t'));
         let warned = listed().filter(|(_, warning)| !warning.is_empty());
         Ok(Package {
-            library: install(&linked, directory.as_ref())?,
+            library,
             operators: listed().map(|(name, _)| name.to_owned()).collect(),
+            kept: Vec::new(),
             warnings: warned.map(|(name, warning)| format!("{name}: {warning}")).collect(),
         })
     }
-
-    fn find_toolkit(&self) -> Result<PathBuf, Error> {
-        let from_env = || env::var_os("ASCEND_HOME_PATH").filter(|path| !path.is_empty());
-        let toolkit = self.toolkit.clone().or_else(|| from_env().map(PathBuf::from));
-        let toolkit = toolkit.ok_or(Error(Fault::NoToolkit))?;
-        for missing in ["include/register/op_impl_registry.h", "lib64/librt2_registry.a"] {
-            if !toolkit.join(missing).is_file() {
-                return Err(Error(Fault::NotAToolkit { directory: toolkit, missing }));
-            }
-        }
-        Ok(toolkit)
-    }
-}
-
-/// Both files arrive by renaming, so a process that has the old library mapped keeps it whole.
-fn install(linked: &Path, package: &Path) -> Result<PathBuf, Error> {
-    let tiling_dir = package.join(TILING_DIR);
-    let lib_dir = Path::new("lib/linux").join(env::consts::ARCH);
-    let (library, link) = (tiling_dir.join(&lib_dir).join(LIBRARY), tiling_dir.join(SYMLINK));
-    fs::create_dir_all(tiling_dir.join(&lib_dir)).at(&tiling_dir)?;
-
-    let staging = tempfile::tempdir_in(&tiling_dir).at(&tiling_dir)?;
-    let (new_library, new_link) = (staging.path().join(LIBRARY), staging.path().join(SYMLINK));
-    fs::copy(linked, &new_library).at(&library)?;
-    symlink(lib_dir.join(LIBRARY), &new_link).at(&link)?;
-    fs::rename(new_library, &library).at(&library)?;
-    fs::rename(new_link, &link).at(&link)?;
-    Ok(library)
 }

@@ -1,14 +1,17 @@
-//! Building a package, and the two other ways to use an exported crate.
+//! Building a package, and the other ways to use an exported crate.
+
+mod cmake;
+mod installed;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use tiling_cann::package::{Error, write_sources};
+use tiling_cann::package::Error;
 use tiling_core::{DType, Platform};
 
 use crate::call::{Call, Tensor};
-use crate::rig::{CHECKED, TOOLKIT, builder, cxx, run, source};
+use crate::rig::{CHECKED, builder, cxx, run, source};
 
 /// The stock operators' archive, which the rig's build leaves behind.
 fn archive() -> PathBuf {
@@ -98,30 +101,4 @@ fn a_c_host_needs_only_the_header() {
         attrs: there are 5, but GeluQuant has 4\n\
         op: is a null pointer\n";
     assert_eq!(run(&mut Command::new(host)), expected);
-}
-
-#[test]
-#[ignore = "needs cmake"]
-fn the_cmake_recipe_in_the_docs_works() {
-    let docs = fs::read_to_string(source("../../docs/deploying.md")).unwrap();
-    let recipe = docs.split("```cmake").nth(1).unwrap().split("```").next().unwrap();
-    let scratch = tempfile::tempdir().unwrap();
-    let project = scratch.path();
-    let ours = project.join("my \u{7b97}\u{5b50}/libmy_ops.a");
-    fs::create_dir(ours.parent().unwrap()).unwrap();
-    fs::copy(archive(), &ours).unwrap();
-    write_sources(project.join("bridge"), &ours).unwrap();
-    let lists = format!("cmake_minimum_required(VERSION 3.16)\nproject(ops CXX){recipe}");
-    fs::write(project.join("CMakeLists.txt"), lists).unwrap();
-    let cmake = |args: &[&str]| {
-        let mut command = Command::new("cmake");
-        run(command.args(args).current_dir(project).env("ASCEND_HOME_PATH", &*TOOLKIT))
-    };
-    cmake(&["-S", ".", "-B", "build"]);
-    cmake(&["--build", "build"]);
-    assert_tiles(&project.join("build/libcust_opmaster_rt2.0.so"));
-
-    fs::copy(archive(), &ours).unwrap();
-    let rebuilt = cmake(&["--build", "build"]);
-    assert!(rebuilt.contains("Linking"), "a new archive must be linked again:\n{rebuilt}");
 }

@@ -1,9 +1,9 @@
-//! Why a package could not be built.
+//! Why a package could not be built or checked.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-/// Why a package could not be built. It displays the cause, with whatever a compiler said.
+/// Why a package could not be built or checked. It displays the cause, with whatever a compiler said.
 #[derive(Debug)]
 pub struct Error(pub(super) Fault);
 
@@ -12,6 +12,9 @@ pub(super) enum Fault {
     NoToolkit,
     NotAToolkit { directory: PathBuf, missing: &'static str },
     NotExported,
+    NotAPackage { library: PathBuf },
+    WouldDropTilings { library: PathBuf },
+    Unloadable { library: PathBuf, reason: String },
     Unregistrable { reason: String },
     Failed { program: String, diagnostics: String },
     Io { path: PathBuf, cause: io::Error },
@@ -29,6 +32,19 @@ impl fmt::Display for Error {
             Fault::NotExported => f.write_str(
                 "the crate exports nothing: add `tiling_cann::export!();` to its lib.rs",
             ),
+            Fault::NotAPackage { library } => write!(
+                f,
+                "there is no {}; name the folder of an installed package, which holds `op_impl`",
+                library.display()
+            ),
+            Fault::WouldDropTilings { library } => write!(
+                f,
+                "{} also serves the package's own tilings; use `--into` again to keep them",
+                library.display()
+            ),
+            Fault::Unloadable { library, reason } => {
+                write!(f, "cannot load {}: {}", library.display(), reason.trim_end())
+            }
             Fault::Unregistrable { reason } => {
                 write!(f, "cannot register the crate's operators: {reason}")
             }

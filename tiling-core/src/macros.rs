@@ -74,6 +74,7 @@ pub use tiling_macros::tiling_enum;
 /// | `base = N` | is added to every decimal key |
 /// | `template` | packs the fields from bit 0 up, as `GET_TPL_TILING_KEY` does |
 /// | `only = PATTERN` | the combinations that have a kernel |
+/// | `matches = "key.h"` | fails the build unless that header declares the same template key, and selects all of ours |
 /// | `crate = path` | where `tiling_core` is |
 /// | `#[key(digit = D, width = W)]` | `W` digits, or one, from that worth 10<sup>`D`</sup> up |
 /// | `#[key(bits = B)]` | a template's `UINT`: `B` bits hold the value's position in `values` |

@@ -16,6 +16,10 @@ pub mod check {
     pub use crate::layout::check::*;
 }
 
+pub mod key_matches {
+    pub use crate::key::matches::*;
+}
+
 pub mod matches {
     pub use crate::layout::matches::*;
 }

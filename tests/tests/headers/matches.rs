@@ -1,4 +1,4 @@
-//! `#[tiling_data(matches = "...")]`.
+//! `matches` on a struct and on a key.
 
 use crate::project::Project;
 
@@ -8,6 +8,8 @@ fn each_difference_fails_at_its_field() {
     cases.pass("tests/matches/agrees.rs");
     cases.compile_fail("tests/matches/differences.rs");
     cases.compile_fail("tests/matches/unreadable.rs");
+    cases.pass("tests/matches/key_agrees.rs");
+    cases.compile_fail("tests/matches/key_differences.rs");
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! declared.
 
 pub(crate) mod codec;
+pub(crate) mod matches;
 mod part;
 
 use core::fmt;

@@ -19,6 +19,10 @@ pub trait KeyPart: Copy {
     #[doc(hidden)]
     const MAX: u64 = u64::MAX;
     #[doc(hidden)]
+    const IS_DTYPE: bool = false;
+    #[doc(hidden)]
+    const IS_FORMAT: bool = false;
+    #[doc(hidden)]
     fn number(self) -> u64;
     #[doc(hidden)]
     fn from_number(number: u64) -> Option<Self>;
@@ -61,6 +65,7 @@ impl KeyPart for bool {
 #[diagnostic::do_not_recommend]
 impl KeyPart for Format {
     const MAX: u64 = 0xff;
+    const IS_FORMAT: bool = true;
 
     #[inline]
     fn number(self) -> u64 {
@@ -75,6 +80,7 @@ impl KeyPart for Format {
 #[diagnostic::do_not_recommend]
 impl<E: TilingEnum> KeyPart for E {
     const VARIANTS: Option<&'static EnumLayout> = Some(E::LAYOUT);
+    const IS_DTYPE: bool = <E as TilingEnum>::IS_DTYPE;
 
     #[inline]
     fn number(self) -> u64 {
@@ -98,11 +104,11 @@ pub struct Part {
     /// The declared values, as inclusive ranges. Empty: all that the type has and that fit.
     values: &'static [(u64, u64)],
     /// Whether the code is the value's position in the list, and not the value.
-    by_position: bool,
+    pub(super) by_position: bool,
     /// What a code of 1 adds to the key.
     unit: u64,
     /// The largest code that there is room for.
-    max_code: u64,
+    pub(super) max_code: u64,
 }
 
 /// The value of a part. `Display` gives the variant's name where there is one.
@@ -224,7 +230,7 @@ impl Part {
 
     /// Range `index` of the declared values.
     #[inline(always)]
-    const fn declared(&self, index: usize) -> Option<(u64, u64)> {
+    pub(super) const fn declared(&self, index: usize) -> Option<(u64, u64)> {
         match (self.values, self.variants) {
             ([], Some(layout)) if index < layout.variants.len() => {
                 let value = layout.variants[index].value.cast_unsigned();
@@ -268,9 +274,15 @@ impl Part {
         None
     }
 
-    pub(super) fn named(&self, number: u64) -> PartValue {
-        let variant = self.variants.and_then(|layout| layout.variant(number.cast_signed()));
-        PartValue { number, name: variant.map(|variant| variant.name) }
+    pub(super) const fn named(&self, number: u64) -> PartValue {
+        let name = match self.variants {
+            Some(layout) => match layout.variant(number.cast_signed()) {
+                Some(variant) => Some(variant.name),
+                None => None,
+            },
+            None => None,
+        };
+        PartValue { number, name }
     }
 }
 

@@ -19,10 +19,13 @@
 //! ```
 
 mod parse;
+mod tree;
 mod values;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+
+pub use tree::{Branch, Next};
 
 use crate::error::{Error, Location};
 use crate::limits::{Budget, KEYS};

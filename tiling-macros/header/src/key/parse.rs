@@ -218,7 +218,9 @@ impl<'a> Parser<'a> {
         let index = parts.iter().position(|part| part.name == name);
         let index = index.ok_or_else(|| at.error(format!("no part `{name}` is declared")))?;
         let Part { kind: declared_kind, location, .. } = &parts[index];
-        if call.name.strip_suffix("_SEL").and_then(kind) != Some(*declared_kind) {
+        // CANN lets a declaration select too, except an integer's, whose width would be a value.
+        let declares = || call.name.strip_suffix("_DECL").filter(|&word| word != "UINT");
+        if call.name.strip_suffix("_SEL").or_else(declares).and_then(kind) != Some(*declared_kind) {
             let kind = declared_kind.name();
             return Err(at.error(format!(
                 "`{PREFIX}{}` cannot select `{name}`, a {kind} at {location}",

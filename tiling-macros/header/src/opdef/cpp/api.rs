@@ -63,6 +63,11 @@ impl<'a> Machine<'a> {
                 Some(object)
             }
             (Value::Tensor(tensor), _, [Value::List(items)]) => {
+                // `{list}` is a copy of the list.
+                let items = match &items.borrow()[..] {
+                    [Value::List(inner)] => inner.clone(),
+                    _ => items.clone(),
+                };
                 self.budget.spend(items.borrow().len(), at)?;
                 set_codes(&mut tensor.borrow_mut(), method, &items.borrow(), at)?;
                 Some(object)

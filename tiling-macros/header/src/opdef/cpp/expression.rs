@@ -169,6 +169,11 @@ impl<'a> Machine<'a> {
         self.cursor.position = start;
         let name = self.path()?;
         let position = self.cursor.position - 1;
+        let is_canns = position > start && self.cursor.token_at(position - 2).is("ge");
+        // A file may have its own `FORMAT_ND` beside `ge::FORMAT_ND`.
+        if let Some(value) = enumerator(&name.text).filter(|_| is_canns) {
+            return Ok(value);
+        }
         if let Some(value) = self.look_up(name, position > start)? {
             return Ok(value);
         }
@@ -179,14 +184,9 @@ impl<'a> Machine<'a> {
         if text == "for_each" {
             return self.for_each(&name.location);
         }
-        let dtype = text.strip_prefix("DT_").and_then(ge::dtype_code).map(Value::DType);
-        let format = || text.strip_prefix("FORMAT_").and_then(ge::format_code).map(Value::Format);
-        let word = || WORDS.split(' ').any(|word| word == text).then_some(Value::Word(text));
-        dtype.or_else(format).or_else(word).ok_or_else(|| {
-            match self.cursor.token_at(start).is("std") {
-                true => beyond(format_args!("`std::{text}`"), &name.location),
-                false => self.unit.unknown(position),
-            }
+        enumerator(text).ok_or_else(|| match self.cursor.token_at(start).is("std") {
+            true => beyond(format_args!("`std::{text}`"), &name.location),
+            false => self.unit.unknown(position),
         })
     }
 
@@ -200,6 +200,13 @@ impl<'a> Machine<'a> {
         }
         Ok(Value::Void)
     }
+}
+
+fn enumerator(name: &str) -> Option<Value<'_>> {
+    let dtype = name.strip_prefix("DT_").and_then(ge::dtype_code).map(Value::DType);
+    let format = || name.strip_prefix("FORMAT_").and_then(ge::format_code).map(Value::Format);
+    let word = || WORDS.split(' ').any(|word| word == name).then_some(Value::Word(name));
+    dtype.or_else(format).or_else(word)
 }
 
 fn arithmetic<'a>(left: &Value, operator: &Token, right: &Value) -> Result<Value<'a>> {

@@ -126,12 +126,15 @@ impl<'a> Machine<'a> {
         let is_braced = self.cursor.at("{");
         let arguments =
             if is_braced || self.cursor.at("(") { self.arguments()? } else { Vec::new() };
+        // A count is no dtype, so even in braces it selects the constructor that repeats.
+        let is_repetition = ty.element.is_none()
+            && matches!(arguments[..], [Value::Int(_), Value::DType(_) | Value::Format(_)]);
         let value = match &arguments[..] {
             [] | [Value::Text(_)] if ty.name.is("OpAICoreConfig") => {
                 Some(Value::config(Default::default()))
             }
             [] if ty.is_list() => Some(Value::list(arguments)),
-            _ if ty.is_list() && is_braced => Some(Value::list(arguments)),
+            _ if ty.is_list() && is_braced && !is_repetition => Some(Value::list(arguments)),
             [Value::Int(count), item] if ty.is_list() => {
                 let count = usize::try_from(count.value).unwrap_or(usize::MAX);
                 self.budget.spend(count, at)?;

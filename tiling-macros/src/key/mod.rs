@@ -1,15 +1,20 @@
 //! `#[tiling_key]`.
 
+mod matches;
+mod only;
+
 use std::ops::Range;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Expr, ExprArray, Fields, Item, LitInt, Pat, RangeLimits, Type};
+use syn::{Expr, ExprArray, Fields, Item, LitInt, LitStr, Pat, RangeLimits, Type};
 
 use crate::errors::Errors;
 use crate::options::{self, Options};
+use crate::source::Source;
 use crate::tokens::optional;
+use matches::Matches;
 
 /// A `u64` has 20 decimal digits, but the last cannot take every value.
 const DIGITS: u32 = 19;
@@ -48,6 +53,12 @@ pub(crate) fn expand(
     let base = if template { None } else { options.value::<LitInt>("base", errors) };
     let only = options.value_with("only", Pat::parse_multi_with_leading_vert, errors);
     let core = options.core(errors);
+    let header: Option<LitStr> = options.value("matches", errors);
+    if let Some(header) = header.as_ref().filter(|_| !template) {
+        errors.at(header, "a header declares only template keys; add `template`");
+    }
+    let source = Source::parse(header, None, &mut options, errors).filter(|_| template);
+    let header = source.and_then(|source| Matches::read(source, errors));
     options.finish(errors);
     options::derive_value_traits(&mut item.attrs);
 
@@ -63,6 +74,9 @@ pub(crate) fn expand(
     let definitions = parts.iter().enumerate().map(|(index, part)| {
         part.define(&constants[index], index.checked_sub(1).map(|previous| &constants[previous]))
     });
+    // With a refused field, every later part would seem to differ.
+    let header = header.filter(|_| parts.len() == item.fields.len());
+    let checks = header.map(|it| it.expand(ident, &parts, &constants, only.as_ref(), errors));
     let indices = 0..parts.len();
     let refuse_others = only.map(|only| {
         quote! {
@@ -82,6 +96,7 @@ pub(crate) fn expand(
         use #core::{__private as __tiling, key as __key};
 
         #(#definitions)*
+        #checks
 
         #[automatically_derived]
         impl #core::TilingKey for #ident {
@@ -155,19 +170,23 @@ impl Part {
                 quote_spanned!(ident.span()=> bits(#previous, #bits))
             }
         };
-        // `Format` is the one part that a constant cannot cast.
-        let is_format = matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Format"));
-        let code = is_format.then(|| quote!(.code()));
-        let number =
-            |value: &Expr| quote!(({ let __value: #ty = #value; __value #code as __tiling::u64 }));
         let values = self.values.iter().map(|(low, high)| {
-            let (low, high) = (number(low), number(high));
+            let (low, high) = (self.number(low), self.number(high));
             quote!((#low, #high))
         });
         quote_spanned! {ident.span()=>
             const #constant: __key::Part =
                 __key::Part::new::<#ty>(#name).values(const { &[#(#values),*] }).#place.checked();
         }
+    }
+
+    /// A constant of this part's type, as a `u64`.
+    fn number(&self, value: impl ToTokens) -> TokenStream {
+        let ty = &self.ty;
+        // `Format` is the one part that a constant cannot cast.
+        let is_format = matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Format"));
+        let code = is_format.then(|| quote!(.code()));
+        quote!(({ let __value: #ty = #value; __value #code as __tiling::u64 }))
     }
 
     fn digits(&self) -> Range<u32> {

@@ -72,9 +72,10 @@ impl Section<'_> {
             kernel_entry: text("opInterface.value"),
         };
         let mut tensors = config.inputs.iter().chain(&config.outputs);
-        let first = tensors.clone().next();
-        let first = first.ok_or_else(|| self.location.error("this section declares no tensor"))?;
-        let count = first.dtypes.len();
+        if config.kernel_file.is_none() && tensors.clone().next().is_none() {
+            return Err(self.location.error("this section declares neither a tensor nor a kernel"));
+        }
+        let count = tensors.clone().next().map_or(0, |first| first.dtypes.len());
         if let Some(odd) = tensors.find(|it| it.dtypes.len() != count || it.formats.len() != count)
         {
             let cause = format!("`{}` must have {count} dtypes and {count} formats", odd.name);

@@ -76,7 +76,8 @@ fn all_cases_conform_and_verify() {
 #[ignore = "needs the full conformance data"]
 fn the_built_in_socs_are_canns() {
     let recorded = jsonl(&conformance_dir(), "platforms");
-    assert_eq!(recorded.len(), Platform::all().len());
+    let ascend = Platform::all().iter().filter(|it| it.soc.starts_with("Ascend"));
+    assert_eq!(recorded.len(), ascend.count());
     for expected in recorded {
         let it = Platform::named(expected["soc"].as_str().unwrap()).unwrap();
         let ours = serde_json::json!({

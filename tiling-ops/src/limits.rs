@@ -20,14 +20,6 @@ pub(crate) fn ensure_positive<const N: usize>(fields: [(&'static str, i64); N]) 
     Ok(())
 }
 
-/// Kernels hold these values in variables of so many bits, not counting a sign.
-pub(crate) fn ensure_narrow<const N: usize>(values: [(&'static str, i64, u32); N]) -> Result<()> {
-    for (name, value, bits) in values {
-        ensure!(value < 1 << bits, [], "{name} is {value}, but the kernel needs it under 2^{bits}");
-    }
-    Ok(())
-}
-
 /// Kernels take these fields to be what follows from the others.
 pub(crate) fn ensure_equal<const N: usize>(fields: [(&'static str, i64, i64); N]) -> Result<()> {
     for (name, value, expected) in fields {

@@ -81,7 +81,8 @@ impl Platform {
             return Ok(all[index].clone());
         }
         let typed: String = folded(name).collect();
-        let typed = format!("ascend{}", typed.strip_prefix("ascend").unwrap_or(&typed));
+        let has_brand = typed.starts_with("ascend") || typed.starts_with("kirin");
+        let typed = if has_brand { typed } else { format!("ascend{typed}") };
         if let Some(platform) = all.iter().find(|platform| folded(&platform.soc).eq(typed.chars()))
         {
             return Ok(platform.clone());

@@ -148,4 +148,18 @@ const LINES: &[Line] = &[
             Model(28, 56, 253952, 96, &["Ascend950PR_957d"]),
         ],
     },
+    Line {
+        family: Family::Kirin9030, npu_arch: 3113, l1_size: 524288, l0_kib: [32, 32, 64],
+        ub_block_size: 32, vreg_size: None, padding_size: 32,
+        models: &[
+            Model(1, 1, 131072, 0, &["Kirin9030"]),
+        ],
+    },
+    Line {
+        family: Family::KirinX90, npu_arch: 3003, l1_size: 1048576, l0_kib: [64, 64, 128],
+        ub_block_size: 32, vreg_size: None, padding_size: 32,
+        models: &[
+            Model(1, 1, 131072, 0, &["KirinX90"]),
+        ],
+    },
 ];

@@ -1,7 +1,7 @@
 //! Makes a failing call as simple as it can be while it still fails in the same way.
 
 use super::numbers::simpler;
-use super::trial::{Outcome, attempt_mending, reshape, retype, whole_values};
+use super::trial::{Outcome, attempt_mending, reshape, retype};
 use crate::op::AttrValue;
 use crate::unwind::quietly;
 use crate::{Call, DType, Format, Platform, TensorDesc};
@@ -61,7 +61,8 @@ impl Complexity {
         let given = sizes(&setup.platform);
         let stock = soc.map_or(given, |soc| sizes(&socs[soc]));
         let overrides = given.iter().zip(stock).filter(|&(&given, stock)| given != stock).count();
-        let values = tensors().filter_map(whole_values).map(|values| magnitude(&values));
+        let values =
+            tensors().filter_map(TensorDesc::whole_values).map(|values| magnitude(&values));
         Self {
             overrides: overrides + usize::from(setup.determinism.enabled),
             tensors: tensors().count(),
@@ -261,7 +262,10 @@ impl<'a> Shrinker<'a> {
             }
         }
         for index in 0..tensors(&self.call).count() {
-            let values = tensors(&self.call).nth(index).and_then(whole_values).unwrap_or_default();
+            let values = tensors(&self.call)
+                .nth(index)
+                .and_then(TensorDesc::whole_values)
+                .unwrap_or_default();
             for (at, value) in values.into_iter().enumerate() {
                 self.lower(value, |call, _, to| _ = set_value(call, index, at, to));
             }
@@ -271,7 +275,7 @@ impl<'a> Shrinker<'a> {
 
 fn set_value(call: &mut Call, tensor: usize, at: usize, value: i64) -> Option<()> {
     let tensor = tensors_mut(call).nth(tensor)?;
-    let mut values = whole_values(tensor)?;
+    let mut values = tensor.whole_values()?;
     *values.get_mut(at)? = value;
     *tensor = tensor.clone().with_ints(values).ok()?;
     Some(())

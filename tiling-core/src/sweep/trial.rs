@@ -101,14 +101,6 @@ pub(super) fn value_count(tensor: &TensorDesc) -> Option<usize> {
     usize::try_from(count).ok().filter(|_| count <= MAX_VALUES)
 }
 
-/// The values, if there are any and all are whole.
-pub(super) fn whole_values(tensor: &TensorDesc) -> Option<Vec<i64>> {
-    tensor
-        .value_texts()?
-        .map(|text| text.strip_suffix(".0").unwrap_or(&text).parse().ok())
-        .collect()
-}
-
 /// Edits the shape, and cuts or repeats the values to match.
 pub(super) fn reshape(tensor: &mut TensorDesc, edit: impl FnOnce(&mut Vec<i64>)) {
     edit(&mut tensor.shape);
@@ -120,7 +112,7 @@ pub(super) fn reshape(tensor: &mut TensorDesc, edit: impl FnOnce(&mut Vec<i64>))
 
 /// Changes the dtype, and keeps the values if it holds them.
 pub(super) fn retype(tensor: &mut TensorDesc, dtype: DType) {
-    let values = whole_values(tensor);
+    let values = tensor.whole_values();
     tensor.dtype = dtype;
     if tensor.value.take().is_some() {
         let with = |values: Vec<i64>| tensor.clone().with_ints(values).ok()?.value;

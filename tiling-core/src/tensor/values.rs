@@ -167,4 +167,11 @@ impl TensorDesc {
         let items = self.value.as_ref()?.chunks_exact(scalar.size());
         Some(items.map(move |bytes| Value::scalar(scalar, bytes).to_string()))
     }
+
+    /// The values, if there are any and all are whole.
+    pub(crate) fn whole_values(&self) -> Option<Vec<i64>> {
+        self.value_texts()?
+            .map(|text| text.strip_suffix(".0").unwrap_or(&text).parse().ok())
+            .collect()
+    }
 }

@@ -1,14 +1,17 @@
 //! What a kernel's description reports to.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
-use super::{Access, CoreUse, FindingKind, Named, Region, Report, Stage, Touch};
+use super::tensors::{Tensors, label};
+use super::{Access, CoreUse, FindingKind, Region, Report, Stage, Touch};
 use crate::lookup::unknown;
+use crate::op::AttrValue;
 use crate::split::Buffer;
-use crate::{Call, DType, Error, Platform, Result, ensure};
+use crate::{Call, DType, Error, Platform, Result, TensorDesc, ensure};
 
 /// The most regions of one plan. It ends the loops that hostile counts would cause.
-pub(super) const MAX_REGIONS: usize = 1 << 20;
+const MAX_REGIONS: usize = 1 << 20;
 
 /// One core, while a kernel's description says what it does.
 ///
@@ -17,22 +20,25 @@ pub(super) const MAX_REGIONS: usize = 1 << 20;
 /// [`checked!`](crate::checked), and [`ensure!`](crate::ensure) for what the kernel assumes: an
 /// error is a finding.
 pub struct Core<'a> {
-    call: &'a Call,
-    tensors: &'a [Named<'a>],
+    pub(super) call: &'a Call,
+    pub(super) tensors: &'a Tensors<'a>,
+    /// By position, with the defaults filled in.
+    pub(super) attrs: &'a [AttrValue],
     count: i64,
     regions: usize,
     current: CoreUse,
-    report: &'a mut Report,
+    pub(super) report: &'a mut Report,
 }
 
 impl<'a> Core<'a> {
     pub(super) fn new(
         call: &'a Call,
-        tensors: &'a [Named<'a>],
+        tensors: &'a Tensors<'a>,
+        attrs: &'a [AttrValue],
         count: i64,
         report: &'a mut Report,
     ) -> Self {
-        Self { call, tensors, count, regions: 0, current: CoreUse::default(), report }
+        Self { call, tensors, attrs, count, regions: 0, current: CoreUse::default(), report }
     }
 
     pub(crate) fn for_each(&mut self, describe: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
@@ -65,8 +71,8 @@ impl<'a> Core<'a> {
     /// If the operator declares no such tensor. That is a finding too.
     #[track_caller]
     pub fn dtype(&self, tensor: &str) -> Option<DType> {
-        self.declared(tensor).unwrap_or_else(|error| panic!("{error}"));
-        self.find(tensor, 0).ok().map(|named| named.desc.dtype)
+        let named = self.tensors.named(tensor).unwrap_or_else(|error| panic!("{error}"));
+        named.tensors.first().map(|tensor| tensor.dtype)
     }
 
     /// The bytes of one element of `tensor`.
@@ -80,17 +86,49 @@ impl<'a> Core<'a> {
     /// As [`DType::size`].
     #[track_caller]
     pub fn element_size(&self, tensor: &str) -> Result<i64> {
-        Ok(self.find(tensor, 0)?.desc.dtype.size())
+        Ok(self.tensors.named(tensor)?.instance(0)?.dtype.size())
     }
 
     /// The core writes `region` of an output, or of an input that the kernel updates in place. All
-    /// cores together must write each element once.
+    /// cores together must write each element, and none twice without a [`barrier`](Self::barrier)
+    /// between.
     ///
     /// # Errors
     ///
     /// If the call has no such tensor, or the plan has over 2^20 regions.
     pub fn write(&mut self, tensor: &str, region: impl Into<Region>) -> Result<()> {
         self.touch(tensor, Access::Write, region.into())
+    }
+
+    /// As [`write`](Self::write), in a tensor whose other elements keep their values. Once any core
+    /// says so, even of an empty region, the tensor may have gaps.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
+    pub fn update(&mut self, tensor: &str, region: impl Into<Region>) -> Result<()> {
+        self.touch(tensor, Access::Update, region.into())
+    }
+
+    /// The core writes or adds to places in `tensor` that only the device knows. The tensor, or each
+    /// one of a list, may then have gaps.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
+    pub fn scatter(&mut self, tensor: &str) -> Result<()> {
+        self.touch(tensor, Access::Scatter, (0..0).into())
+    }
+
+    /// The core adds to `region` atomically, as any number of cores may. If another core writes
+    /// those elements, a [`barrier`](Self::barrier) must lie between. If the plan turns
+    /// [`atomic_clean`](crate::Plan::atomic_clean) off, the cores must write all elements too.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
+    pub fn atomic_add(&mut self, tensor: &str, region: impl Into<Region>) -> Result<()> {
+        self.touch(tensor, Access::Add, region.into())
     }
 
     /// The core reads `region` of an input, which must be in bounds.
@@ -117,18 +155,47 @@ impl<'a> Core<'a> {
         let buffers = buffers.into_iter().filter(|buffer| buffer.copies != 0);
         match self.current.stages.last_mut() {
             Some(stage) => stage.buffers.extend(buffers),
-            None => self.current.stages.push(Stage { name: "", buffers: Vec::from_iter(buffers) }),
+            None => self.current.stages.push(Stage::new("", buffers)),
         }
+    }
+
+    /// The core uses these `bytes` of the buffer that it last held under this name in this stage.
+    ///
+    /// # Errors
+    ///
+    /// If it holds no such buffer.
+    pub fn use_buffer(&mut self, name: &str, bytes: Range<i64>) -> Result<()> {
+        let held = self.current.stages.last().map_or(&[][..], |stage| &stage.buffers);
+        let Some(buffer) = held.iter().rfind(|buffer| buffer.name == name) else {
+            return Err(Error::refused(
+                &[],
+                unknown("buffer", name, held.iter().map(|it| it.name)),
+            ));
+        };
+        let size = Buffer::new(buffer.name, buffer.bytes).footprint();
+        if bytes.end < bytes.start || (!bytes.is_empty() && (bytes.start < 0 || bytes.end > size)) {
+            let message = format!("uses bytes {bytes:?} of the buffer `{name}`, which has {size}");
+            self.fault(FindingKind::Buffer, message);
+        }
+        Ok(())
+    }
+
+    /// The core waits until all others are here too, as in `SyncAll`. So every core must say it
+    /// equally often, the SoC must have a core for each block, and the plan needs
+    /// [`schedule_mode`](crate::Plan::schedule_mode) 1.
+    pub fn barrier(&mut self) {
+        self.current.barriers = self.current.barriers.saturating_add(1);
     }
 
     /// The core frees all its buffers, and starts a stage of this name.
     pub fn stage(&mut self, name: &'static str) {
-        self.current.stages.push(Stage { name, buffers: Vec::new() });
+        self.current.stages.push(Stage::new(name, []));
     }
 
     /// The core uses the first workspace up to `bytes` past the part of CANN's libraries.
     pub fn workspace(&mut self, bytes: i64) {
         self.current.workspace = self.current.workspace.max(bytes);
+        self.current.takes_workspace = true;
     }
 
     /// The core takes `rows × cols` elements of the first output through UB at once. For a flat
@@ -142,41 +209,54 @@ impl<'a> Core<'a> {
         self.report.add(FindingKind::Warning, None, message);
     }
 
-    fn declared(&self, name: &str) -> Result<()> {
-        let signature = self.call.operator.signature();
-        if signature.tensor(name).is_some() {
-            return Ok(());
-        }
-        let names = signature.tensors().map(|param| param.name);
-        Err(Error::refused(&[], unknown("tensor", name, names)))
-    }
-
-    fn find(&self, name: &str, instance: usize) -> Result<&'a Named<'a>> {
-        let found = self.tensors.iter().find(|it| it.name == name && it.instance == instance);
-        found.ok_or_else(|| {
-            let label = super::cover::label(name, instance);
-            let missing =
-                || Error::refused(&[], format_args!("uses {label}, but the call has none"));
-            self.declared(name).err().unwrap_or_else(missing)
-        })
+    pub(super) fn fault(&mut self, kind: FindingKind, message: impl Display) {
+        self.report.add(kind, Some(self.index()), message);
     }
 
     fn touch(&mut self, tensor: &str, access: Access, region: Region) -> Result<()> {
         self.regions += 1;
         ensure!(self.regions <= MAX_REGIONS, [], "the plan has more than {MAX_REGIONS} regions");
-        let named = self.find(tensor, region.instance)?;
+        let named = self.tensors.named(tensor)?;
+        let desc = named.instance(region.instance)?;
         // Nothing checks the shape of such an output, and a host may pass none.
-        let unwritten = named.written == Some(false) && region.elements() > 0;
+        let unwritten =
+            named.written == Some(false) && (region.elements() > 0 || access == Access::Scatter);
         let unwritten = unwritten.then(|| "declared not `written` in this call".to_owned());
-        match unwritten.or_else(|| region.fault(named.desc.shape.iter().product())) {
-            None => self.current.touches.push(Touch { tensor: named.name, access, region }),
-            Some(fault) => {
-                let (verb, label) = (access.verb(), super::cover::label(tensor, region.instance));
-                let message = format!("{verb} {region} of {label}: {fault}");
-                self.report.add(FindingKind::Bounds, Some(self.index()), message);
-            }
+        let outside = unwritten.or_else(|| region.fault(desc.shape.iter().product()));
+        let is_inside = outside.is_none();
+        let fault = outside.map(|fault| (FindingKind::Bounds, fault));
+        if let Some((kind, fault)) = fault.or_else(|| self.misshapen(desc, access, &region)) {
+            let (verb, label) = (access.verb(), label(tensor, region.instance));
+            self.fault(kind, format_args!("{verb} {region} of {label}: {fault}"));
+        }
+        if is_inside {
+            let touch = Touch::new(named.name, access, region);
+            self.current.touches.push(Touch { barriers: self.current.barriers, ..touch });
         }
         Ok(())
+    }
+
+    /// What is wrong with the runs of a region that is in bounds.
+    fn misshapen(
+        &self,
+        tensor: &TensorDesc,
+        access: Access,
+        region: &Region,
+    ) -> Option<(FindingKind, String)> {
+        if !matches!(access, Access::Read | Access::Add) && region.overlaps_itself() {
+            return Some((FindingKind::Overlap, "the runs overlap each other".to_owned()));
+        }
+        if !region.in_blocks || region.elements() == 0 {
+            return None;
+        }
+        let (length, block) = (region.run_length(), self.platform().ub_block_size);
+        let bits = i128::from(length) * i128::from(tensor.dtype.bits());
+        bits.checked_rem(i128::from(8 * block)).filter(|&rest| rest != 0).map(|_| {
+            let bytes = tensor.dtype.bytes(length);
+            let fault =
+                format!("a run has {bytes} bytes, but the copy moves only whole blocks of {block}");
+            (FindingKind::Alignment, fault)
+        })
     }
 }
 

@@ -1,180 +1,134 @@
-//! Whether regions cover a tensor exactly once: a sweep down the rows, in `n log n` of the regions.
+//! The gaps and overlaps that regions leave in a tensor.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use super::core::MAX_REGIONS;
-use super::{Access, FindingKind, Named, Region, Report};
+use super::Region;
+use super::walk::{Step, walk};
+use crate::{Result, refuse};
 
-pub(super) fn label(name: &str, instance: usize) -> String {
-    if instance == 0 { name.to_owned() } else { format!("{name}[{instance}]") }
+/// The first gap and the first overlap that [`cover`] finds. An index is that of a region.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Elements that are in no region, and a region that borders on them.
+    pub gap: Option<(Region, Option<usize>)>,
+    /// Elements that are in the regions of two owners, and those regions.
+    pub overlap: Option<(Region, [usize; 2])>,
 }
 
-pub(super) fn check(tensor: &Named<'_>, report: &mut Report) {
-    for access in [Access::Write, Access::Reduce] {
-        let regions: Vec<(i64, &Region)> = (report.cores.iter().zip(0..))
-            .flat_map(|(core, index)| core.touches.iter().map(move |touch| (index, touch)))
-            .filter(|(_, it)| it.access == access && it.tensor == tensor.name)
-            .map(|(index, touch)| (index, &touch.region))
-            .filter(|(_, region)| region.instance == tensor.instance)
-            .collect();
-        if regions.is_empty() && !(access == Access::Write && tensor.written == Some(true)) {
-            continue;
+/// Finds how `regions`, each with its owner, cover a tensor of `elements`. Regions of one owner may
+/// overlap. The cost grows with the number of regions, and not with their sizes.
+///
+/// # Errors
+///
+/// If a region is outside the tensor, or regions interleave in a pattern of millions of runs.
+pub fn cover(elements: i64, regions: &[(usize, &Region)]) -> Result<Coverage> {
+    for (_, region) in regions {
+        if let Some(fault) = region.fault(elements) {
+            refuse!([], "{region}: {fault}");
         }
-        let Err(fault) = exact_cover(tensor.desc.shape.iter().product(), &regions) else {
-            continue;
-        };
-        let (verb, label) = (access.verb(), label(tensor.name, tensor.instance));
-        match fault {
-            Fault::Gap(region, neighbour) => {
-                let after = neighbour.map(|core| format!(", next to the part of core {core}"));
-                let after = after.unwrap_or_default();
-                report.add(FindingKind::Gap, None, format_args!("no core {verb} {region} of {label}{after}"));
+    }
+    let claim = |&(owner, region)| Claim { owner, shared: false, region };
+    let claims = Vec::from_iter(regions.iter().map(claim));
+    search(elements, &claims, |found| found.gap.is_some() && found.overlap.is_some())
+}
+
+/// A region that is in bounds. It may overlap those of its owner, and if it is shared, any other
+/// that is shared.
+pub(super) struct Claim<'a> {
+    pub(super) owner: usize,
+    pub(super) shared: bool,
+    pub(super) region: &'a Region,
+}
+
+/// Looks for flaws until it has found `enough`.
+pub(super) fn search(
+    elements: i64,
+    claims: &[Claim<'_>],
+    enough: impl Fn(&Coverage) -> bool,
+) -> Result<Coverage> {
+    let (mut found, mut all, mut unshared) =
+        (Coverage::default(), Reach::default(), Reach::default());
+    let regions = || claims.iter().map(|claim| claim.region);
+    walk(elements, regions(), |step| {
+        match step {
+            Step::Pass(passed) => {
+                let gap = all.0[0].map_or(0, |last| last.end).max(passed.start)..passed.end;
+                if found.gap.is_none() && !gap.is_empty() {
+                    let first = || regions().position(|it| it.extent().start == gap.end);
+                    let neighbour = all.0[0].map(|last| last.index).or_else(first);
+                    found.gap =
+                        Some((widened(shown(gap, regions()), regions(), elements), neighbour));
+                }
             }
-            Fault::Overlap(region, [first, second]) => report.add(
-                FindingKind::Overlap,
-                Some(second),
-                format_args!("{verb} {region} of {label}, which core {first} {verb} too"),
-            ),
-            Fault::TooMany => report.add(
-                FindingKind::Kernel,
-                None,
-                format_args!("the regions of {label} have different row lengths, and too many rows to compare"),
-            ),
+            Step::Run(run, index) => {
+                let Claim { owner, shared, .. } = claims[index];
+                let rival = if shared { unshared.besides(owner) } else { all.besides(owner) };
+                if let Some(rival) =
+                    rival.filter(|it| it.end > run.start && found.overlap.is_none())
+                {
+                    let both = shown(run.start..run.end.min(rival.end), regions());
+                    found.overlap = Some((both, [rival.index, index]));
+                }
+                let end = End { end: run.end, owner, index };
+                all.extend(end);
+                if !shared {
+                    unshared.extend(end);
+                }
+            }
+        }
+        if enough(&found) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    Ok(found)
+}
+
+#[derive(Clone, Copy)]
+struct End {
+    end: i64,
+    owner: usize,
+    index: usize,
+}
+
+/// The run that ends last so far, and the one that does among those of other owners.
+#[derive(Default)]
+struct Reach([Option<End>; 2]);
+
+impl Reach {
+    fn besides(&self, owner: usize) -> Option<End> {
+        self.0.into_iter().flatten().find(|it| it.owner != owner)
+    }
+
+    fn extend(&mut self, new: End) {
+        let is_passed = |old: Option<End>| old.is_none_or(|old| old.end < new.end);
+        if is_passed(self.0[0]) {
+            self.0 = [Some(new), self.besides(new.owner)];
+        } else if is_passed(self.0[1]) && self.0[0].is_some_and(|it| it.owner != new.owner) {
+            self.0[1] = Some(new);
         }
     }
 }
 
-#[derive(Debug, PartialEq)]
-enum Fault {
-    /// With a core whose region borders on it.
-    Gap(Region, Option<i64>),
-    Overlap(Region, [i64; 2]),
-    TooMany,
+/// The start of `run`, in the rows and columns of the tallest rectangle among `regions`, if any.
+pub(super) fn shown<'a>(run: Range<i64>, regions: impl Iterator<Item = &'a Region>) -> Region {
+    let rects = regions.filter(|it| it.is_rect() && it.elements() > 0);
+    let pitch = rects.max_by_key(|it| it.rows.end - it.rows.start).and_then(|it| it.row_length);
+    pitch.and_then(|pitch| Region::fold(run.clone(), pitch).next()).unwrap_or(run.into())
 }
 
-/// Finds the first element that `regions`, which are in bounds, do not cover exactly once.
-fn exact_cover(elements: i64, regions: &[(i64, &Region)]) -> Result<(), Fault> {
-    if elements == 0 {
-        return Ok(());
-    }
-    let tallest =
-        regions.iter().map(|it| it.1).filter(|it| it.row_length.is_some() && it.elements() > 0);
-    let pitch = tallest.max_by_key(|it| it.rows.end - it.rows.start).and_then(|it| it.row_length);
-    let width = pitch.unwrap_or(elements);
-    let region = |rows, cols| Region { row_length: pitch, rows, cols, instance: 0 };
-
-    let pieces =
-        regions.iter().flat_map(|&(core, it)| it.as_rects(width).map(move |rect| (core, rect)));
-    let rects: Vec<(i64, Region)> = pieces.take(3 * MAX_REGIONS + 1).collect();
-    if rects.len() > 3 * MAX_REGIONS {
-        return Err(Fault::TooMany);
-    }
-    // At one row, rectangles end (`false`) before others start.
-    let ends = |(index, (_, it)): (usize, &(i64, Region))| {
-        [(it.rows.start, true, index), (it.rows.end, false, index)]
+/// `gap`, down to the first row in which one of `regions` may have its columns.
+fn widened<'a>(
+    mut gap: Region,
+    regions: impl Iterator<Item = &'a Region>,
+    elements: i64,
+) -> Region {
+    let Some(pitch) = gap.row_length else { return gap };
+    let is_beside = |it: &Region| {
+        let apart = it.cols.end <= gap.cols.start || gap.cols.end <= it.cols.start;
+        it.is_rect() && it.row_length == Some(pitch) && apart
     };
-    let mut events: Vec<(i64, bool, usize)> = rects.iter().enumerate().flat_map(ends).collect();
-    events.sort_unstable();
-    let mut events = events.into_iter().peekable();
-
-    // The last row may be short.
-    let (full_rows, rest) = (elements / width, elements % width);
-    let mut open = BTreeMap::<i64, (i64, i64)>::new();
-    let (mut row, mut covered, mut last_closed) = (0, 0, None);
-    while row < full_rows || (row == full_rows && rest > 0) {
-        while let Some((_, starts, index)) = events.next_if(|event| event.0 == row) {
-            let (core, Region { rows, cols, .. }) = &rects[index];
-            if !starts {
-                open.remove(&cols.start);
-                (covered, last_closed) = (covered - (cols.end - cols.start), Some(*core));
-                continue;
-            }
-            if let Some((&start, &(end, other))) = open.range(..cols.end).next_back()
-                && end > cols.start
-            {
-                let shared = start.max(cols.start)..end.min(cols.end);
-                return Err(Fault::Overlap(
-                    region(rows.start..rows.start + 1, shared),
-                    [other, *core],
-                ));
-            }
-            open.insert(cols.start, (cols.end, *core));
-            covered += cols.end - cols.start;
-        }
-        let (wanted, limit) = if row < full_rows { (width, full_rows) } else { (rest, row + 1) };
-        let next = events.peek().map_or(limit, |event| event.0.min(limit));
-        if covered < wanted {
-            let (cols, neighbour) = first_hole(&open, wanted);
-            return Err(Fault::Gap(region(row..next, cols), neighbour.or(last_closed)));
-        }
-        row = next;
-    }
-    Ok(())
-}
-
-fn first_hole(open: &BTreeMap<i64, (i64, i64)>, width: i64) -> (Range<i64>, Option<i64>) {
-    let (mut reached, mut before) = (0, None);
-    for (&start, &(end, core)) in open {
-        if start > reached {
-            return (reached..start, before.or(Some(core)));
-        }
-        (reached, before) = (end, Some(core));
-    }
-    (reached..width, before)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Cuts the tensor into runs and rectangles, sometimes spoils one, and counts element by element.
-    #[test]
-    fn agrees_with_counting_each_element() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let mut verdicts = [0; 2];
-        for _ in 0..20_000 {
-            let (rows, width, rest) = (rng.i64(1..6), rng.i64(1..6), rng.i64(0..3));
-            let (row, col) = (rng.i64(0..=rows), rng.i64(0..=width));
-            let elements = rows * width + rest;
-            let cut = rng.i64(row * width..=elements);
-            let mut regions = vec![
-                Region::rect(width, 0..row, 0..col),
-                Region::rect(width, 0..row, col..width),
-                (row * width..cut).into(),
-                Region::rect(1, cut..elements, 0..1),
-            ];
-            for _ in 0..rng.usize(..3) {
-                let spoiled = &mut regions[rng.usize(..4)];
-                let range = if rng.bool() && spoiled.row_length.is_some() {
-                    &mut spoiled.rows
-                } else {
-                    &mut spoiled.cols
-                };
-                *if rng.bool() { &mut range.start } else { &mut range.end } += rng.i64(-1..=1);
-            }
-            regions.retain(|region| region.fault(elements).is_none());
-
-            let mut counts = vec![0; elements as usize];
-            regions
-                .iter()
-                .flat_map(Region::runs)
-                .flatten()
-                .for_each(|index| counts[index as usize] += 1);
-            let all = |region: &Region, test: fn(i32) -> bool| {
-                region.elements() > 0
-                    && region.runs().flatten().all(|index| test(counts[index as usize]))
-            };
-            let verdict = exact_cover(elements, &(0..).zip(&regions).collect::<Vec<_>>());
-            let right = match &verdict {
-                Ok(()) => counts.iter().all(|&count| count == 1),
-                Err(Fault::Gap(region, _)) => all(region, |count| count == 0),
-                Err(Fault::Overlap(region, _)) => all(region, |count| count > 1),
-                Err(Fault::TooMany) => false,
-            };
-            assert!(right, "{verdict:?} for {regions:?} of {elements}");
-            verdicts[usize::from(verdict.is_ok())] += 1;
-        }
-        assert!(verdicts.iter().all(|&count| count > 2000), "{verdicts:?}");
-    }
+    let extents = regions.filter(|it| !is_beside(it)).map(Region::extent);
+    let below = extents.filter(|it| it.end > gap.rows.end.saturating_mul(pitch));
+    let rows = below.map(|it| it.start / pitch).fold(elements / pitch, i64::min);
+    gap.rows.end = gap.rows.end.max(rows);
+    gap
 }

@@ -5,24 +5,37 @@
 //! which buffers it holds. From that, [`verify`] checks that
 //!
 //! - each output element is written exactly once, and each reduced element read exactly once;
-//! - nothing is out of bounds;
+//! - nothing is out of bounds, no copy loses part of a block, and no integer wraps;
 //! - each core's buffers fit UB, and the workspace is large enough;
-//! - the block dim fits the SoC, and the key is a declared one.
+//! - the fields agree with the call's attrs and dims;
+//! - the block dim and the schedule mode suit the kernel's barriers, and the key is a declared one.
 //!
 //! The cost grows with cores, not with elements.
+//!
+//! A tool that learns what the cores do in another way fills a [`Report`] itself, and checks it
+//! with [`cover`], [`Report::check_blocks`] and [`Report::compare`].
 
+mod compare;
 mod core;
 mod cover;
+mod finding;
+mod launch;
 mod region;
 mod report;
+mod tensors;
+mod values;
+mod walk;
 
 pub use self::core::Core;
+pub use cover::{Coverage, cover};
+pub use finding::{Finding, FindingKind};
 pub use region::Region;
-pub use report::{Access, CoreUse, Finding, FindingKind, Report, Stage, Touch};
+pub use report::{Access, CoreUse, Report, Stage, Touch};
 
-use crate::op::{CoreType, Launch, Output, Strategy, Tiler};
+use crate::op::{CoreType, Launch, Strategy, Tiler};
 use crate::unwind::{contain, quietly};
-use crate::{Call, Result, TensorDesc};
+use crate::{Call, Result};
+use tensors::Tensors;
 
 /// Verifies a plan for `call` that came from anywhere: any bytes give findings, and no panic.
 ///
@@ -66,17 +79,9 @@ pub(crate) fn verify_with(
         Err(error) => return Ok(report.with(FindingKind::Key, None, error.message())),
     };
 
-    let (blocks, soc) = (i64::from(launch.block_dim), &platform.soc);
-    let (limit, kind, cores) = match strategy.core_type() {
-        CoreType::Vector => (platform.aiv_cores, "vector", blocks),
-        CoreType::Cube => (platform.aic_cores, "cube", blocks),
-        CoreType::Mix => (platform.aic_cores, "cube", 2 * blocks),
-    };
-    if !(1..=limit).contains(&blocks) {
-        let message = format!(
-            "the block dim is {blocks}, but must be from 1 to the {limit} {kind} cores of {soc}"
-        );
-        return Ok(report.with(FindingKind::BlockDim, None, message));
+    let core_type = strategy.core_type();
+    if let Some(fault) = launch::block_dim_fault(platform, launch, core_type) {
+        return Ok(report.with(FindingKind::BlockDim, None, fault));
     }
     let data = data.get(..strategy.data().size).unwrap_or(data);
     if let Err(error) = strategy.data().view(data).and_then(|record| record.validate()) {
@@ -85,39 +90,23 @@ pub(crate) fn verify_with(
     let Some(kernel) = strategy.0.kernel else {
         let message =
             format!("`{}` has no `kernel = ...`, so its split is not checked", strategy.name());
+        report.check_blocks(platform, launch, core_type);
         return Ok(report.with(FindingKind::Warning, None, message));
     };
 
-    let tensors = named_tensors(call, &outputs);
-    let mut core = Core::new(call, &tensors, cores, &mut report);
+    let (tensors, attrs) =
+        (Tensors::new(call, &outputs), call.setup.resolved_attrs(call.operator.signature())?);
+    let cores = i64::from(launch.block_dim) * if core_type == CoreType::Mix { 2 } else { 1 };
+    let mut core = Core::new(call, &tensors, &attrs, cores, &mut report);
     let described = quietly(|| contain(|| kernel(&mut core, data, launch.tiling_key)));
     let stopped_at = core.index();
     if let Err(error) = described {
         return Ok(report.with(FindingKind::Kernel, Some(stopped_at), error));
     }
+    report.check_blocks(platform, launch, core_type);
+    report.check_barriers();
     report.check_memory(platform, launch);
-    tensors.iter().for_each(|tensor| cover::check(tensor, &mut report));
-    Ok(report)
-}
-
-/// A tensor of the call, by the name that a description uses.
-pub(crate) struct Named<'a> {
-    name: &'static str,
-    /// Its position in a dynamic input or output, and else 0.
-    instance: usize,
-    desc: &'a TensorDesc,
-    /// For an output, whether the kernel writes it.
-    written: Option<bool>,
-}
-
-fn named_tensors<'a>(call: &'a Call, outputs: &'a [Output]) -> Vec<Named<'a>> {
-    let signature = call.operator.signature();
-    let inputs = call.inputs.iter().map(|tensors| (tensors, None));
-    let outputs = outputs.iter().map(|output| (&output.tensors, Some(output.written)));
-    (signature.inputs.iter().zip(inputs).chain(signature.outputs.iter().zip(outputs)))
-        .flat_map(|(param, (tensors, written))| {
-            let named = move |(instance, desc)| Named { name: param.name, instance, desc, written };
-            tensors.iter().enumerate().map(named)
-        })
-        .collect()
+    let cores = std::mem::take(&mut report.cores);
+    tensors.check_cover(&cores, launch.atomic_clean != Some(false), &mut report);
+    Ok(Report { cores, ..report })
 }

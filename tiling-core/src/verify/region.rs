@@ -3,7 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-/// Elements of a tensor: a run of them, or a rectangle of the tensor seen as a matrix.
+use crate::{Result, checked, ensure};
+
+/// Elements of a tensor: a run of them, a rectangle of the tensor seen as a matrix, or runs at even
+/// distances.
 ///
 /// A range of indices converts to a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,12 +20,41 @@ pub struct Region {
     pub cols: Range<i64>,
     /// Which tensor of a dynamic input or output it is in.
     pub instance: usize,
+    /// Whether `cols` is the first run, which may lie anywhere, and `row_length` only a distance.
+    strided: bool,
+    pub(super) in_blocks: bool,
 }
 
 impl Region {
     /// These `rows` and `cols` of a matrix whose rows have `row_length` elements.
     pub fn rect(row_length: i64, rows: Range<i64>, cols: Range<i64>) -> Self {
-        Self { row_length: Some(row_length), rows, cols, instance: 0 }
+        Self { row_length: Some(row_length), rows, ..cols.into() }
+    }
+
+    /// `count` runs of `length` elements: the first at `start`, and each `pitch` after the start of
+    /// the one before.
+    pub fn strided(start: i64, length: i64, pitch: i64, count: i64) -> Self {
+        Self { strided: true, ..Self::rect(pitch, 0..count, start..start.saturating_add(length)) }
+    }
+
+    /// The share of a core that takes turns with others: runs like [`strided`](Self::strided) ones,
+    /// as far as element `end`. They are the whole runs, and the one that `end` cuts short.
+    ///
+    /// # Errors
+    ///
+    /// If `pitch` is less than `length` or 1, or the arithmetic overflows.
+    pub fn turns(start: i64, length: i64, pitch: i64, end: i64) -> Result<[Self; 2]> {
+        ensure!(pitch >= length.max(1), [], "runs of {length} elements cannot start {pitch} apart");
+        let whole = checked!((end - start - length + 1).max(0).ceil_div(pitch))?;
+        let rest = checked!((start + whole * pitch).min(end))?;
+        Ok([Self::strided(start, length, pitch, whole), (rest..end).into()])
+    }
+
+    /// The kernel moves each run with a copy of whole blocks of UB, as `DataCopy` does and
+    /// `DataCopyPad` does not. A run that ends within a block is then a finding.
+    #[must_use]
+    pub fn in_blocks(self) -> Self {
+        Self { in_blocks: true, ..self }
     }
 
     /// The same elements of tensor `instance` of a dynamic input or output.
@@ -33,7 +65,6 @@ impl Region {
 
     /// The number of elements.
     pub fn elements(&self) -> i64 {
-        let length = |range: &Range<i64>| range.end.saturating_sub(range.start).max(0);
         length(&self.rows).saturating_mul(length(&self.cols))
     }
 
@@ -51,7 +82,7 @@ impl Region {
     ///
     /// As [`fold`](Self::fold).
     pub fn as_rects(&self, row_length: i64) -> impl Iterator<Item = Self> {
-        let same = self.row_length == Some(row_length);
+        let same = self.is_rect() && self.row_length == Some(row_length);
         let runs = (!same).then(|| self.runs()).into_iter().flatten();
         let instance = self.instance;
         let pieces = runs.flat_map(move |run| Self::fold(run, row_length));
@@ -78,6 +109,44 @@ impl Region {
         pieces.into_iter().filter(|piece| piece.elements() > 0)
     }
 
+    pub(super) fn run_length(&self) -> i64 {
+        length(&self.cols)
+    }
+
+    pub(super) fn is_rect(&self) -> bool {
+        self.row_length.is_some() && !self.strided
+    }
+
+    /// From its first element to its last, for a region that is in bounds.
+    pub(super) fn extent(&self) -> Range<i64> {
+        if self.elements() == 0 {
+            return 0..0;
+        }
+        let (pitch, Self { rows, cols, .. }) = (self.row_length.unwrap_or(0), self);
+        rows.start * pitch + cols.start..(rows.end - 1) * pitch + cols.end
+    }
+
+    /// Whether some of its runs overlap each other, for a region that is in bounds.
+    pub(super) fn overlaps_itself(&self) -> bool {
+        let extent = self.extent();
+        self.rows.end > 1 && self.strided && extent.end - extent.start < self.elements()
+    }
+
+    /// The same elements, each once. A strided region becomes a run or a rectangle if it is one.
+    pub(super) fn simplified(self) -> Self {
+        let Some(pitch) = self.row_length.filter(|_| self.strided) else { return self };
+        let (start, length) = (self.cols.start, self.run_length());
+        let simple = if self.elements() == 0 || self.rows.end == 1 || pitch <= length {
+            self.extent().into()
+        } else if length <= pitch - start % pitch {
+            let (row, col) = (start / pitch, start % pitch);
+            Self::rect(pitch, row..row + self.rows.end, col..col + length)
+        } else {
+            return self;
+        };
+        Self { instance: self.instance, in_blocks: self.in_blocks, ..simple }
+    }
+
     /// Why the region is not inside a tensor of `elements`, if it is not.
     pub(super) fn fault(&self, elements: i64) -> Option<String> {
         let Self { rows, cols, .. } = self;
@@ -88,7 +157,10 @@ impl Region {
             return None;
         }
         let pitch = i128::from(self.row_length.unwrap_or(i64::MAX));
-        if i128::from(cols.end) > pitch {
+        if self.strided && pitch < 0 {
+            return Some("a negative pitch".to_owned());
+        }
+        if !self.strided && i128::from(cols.end) > pitch {
             return Some(format!("past the end of a row of {pitch}"));
         }
         let end = (i128::from(rows.end) - 1) * pitch + i128::from(cols.end);
@@ -97,9 +169,20 @@ impl Region {
     }
 }
 
+fn length(range: &Range<i64>) -> i64 {
+    range.end.saturating_sub(range.start).max(0)
+}
+
 impl From<Range<i64>> for Region {
     fn from(run: Range<i64>) -> Self {
-        Self { row_length: None, rows: 0..1, cols: run, instance: 0 }
+        Self {
+            row_length: None,
+            rows: 0..1,
+            cols: run,
+            instance: 0,
+            strided: false,
+            in_blocks: false,
+        }
     }
 }
 
@@ -107,6 +190,9 @@ impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.row_length {
             None => write!(f, "elements {:?}", self.cols),
+            Some(pitch) if self.strided => {
+                write!(f, "{} runs {pitch} apart from elements {:?}", self.rows.end, self.cols)
+            }
             Some(_) => write!(f, "rows {:?}, columns {:?}", self.rows, self.cols),
         }
     }

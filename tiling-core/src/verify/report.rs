@@ -2,13 +2,14 @@
 
 use std::fmt::{self, Display};
 
-use super::Region;
-use crate::Platform;
-use crate::op::Launch;
+use super::{Finding, FindingKind, Region};
 use crate::split::Buffer;
 
 /// A wrong plan is often wrong on every core. This many findings of a kind tell the story.
 const PER_KIND: usize = 3;
+
+/// Warnings are of as many kinds as a description has messages.
+const MAX_WARNINGS: usize = 30;
 
 /// What verification found, and what each core does.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,18 @@ pub struct CoreUse {
     pub workspace: i64,
     /// The rows and columns that it takes through UB at once, if the description says.
     pub tile: Option<(i64, i64)>,
+    /// The barriers that it reaches.
+    pub barriers: u32,
+    /// Whether it takes the user's part of the workspace at all, be it of no bytes.
+    pub(super) takes_workspace: bool,
+}
+
+impl CoreUse {
+    /// The elements that it writes or adds to, in all tensors.
+    pub fn elements_written(&self) -> i64 {
+        let writes = self.touches.iter().filter(|touch| touch.access.changes());
+        writes.map(|touch| touch.region.elements()).fold(0, i64::saturating_add)
+    }
 }
 
 /// One region that a core touches.
@@ -44,6 +57,15 @@ pub struct Touch {
     pub access: Access,
     /// Where.
     pub region: Region,
+    /// The barriers that the core has passed by then.
+    pub barriers: u32,
+}
+
+impl Touch {
+    /// A touch before any barrier. `region` must be inside the tensor.
+    pub fn new(tensor: &'static str, access: Access, region: Region) -> Self {
+        Self { tensor, access, region: region.simplified(), barriers: 0 }
+    }
 }
 
 /// What a core does with a region.
@@ -56,14 +78,26 @@ pub enum Access {
     Reduce,
     /// Writes it, as exactly one core must.
     Write,
+    /// Adds to it atomically, as any number of cores may.
+    Add,
+    /// Writes it, as no other core may, in a tensor whose other elements keep their values.
+    Update,
+    /// Writes places that only the device knows. The region is empty.
+    Scatter,
 }
 
 impl Access {
+    /// Whether it changes the tensor.
+    pub fn changes(self) -> bool {
+        !matches!(self, Self::Read | Self::Reduce)
+    }
+
     pub(super) fn verb(self) -> &'static str {
         match self {
             Self::Read => "reads",
             Self::Reduce => "reduces",
-            Self::Write => "writes",
+            Self::Write | Self::Update | Self::Scatter => "writes",
+            Self::Add => "adds to",
         }
     }
 }
@@ -79,75 +113,14 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// A stage that holds `buffers`.
+    pub fn new(name: &'static str, buffers: impl IntoIterator<Item = Buffer>) -> Self {
+        Self { name, buffers: Vec::from_iter(buffers) }
+    }
+
     /// The bytes of UB that the buffers take.
     pub fn bytes(&self) -> i64 {
         self.buffers.iter().map(|buffer| buffer.footprint()).fold(0, i64::saturating_add)
-    }
-}
-
-/// One fault or warning.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Finding {
-    /// What was checked.
-    pub kind: FindingKind,
-    /// The core, if it is one core's doing.
-    pub core: Option<i64>,
-    /// The region or buffer, and the numbers.
-    pub message: String,
-}
-
-/// The kinds of [`Finding`]. All but `Warning` mean that the plan is wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FindingKind {
-    /// No kernel has the key.
-    Key,
-    /// The SoC does not have that many cores.
-    BlockDim,
-    /// The bytes are not the struct.
-    Data,
-    /// The kernel cannot work with these fields: it would divide by zero, for example.
-    Kernel,
-    /// A region is outside its tensor.
-    Bounds,
-    /// Some elements are covered by no core.
-    Gap,
-    /// Some elements are covered twice.
-    Overlap,
-    /// A core's buffers do not fit.
-    Ub,
-    /// The workspace is too small.
-    Workspace,
-    /// Something to know that does not fail the plan.
-    Warning,
-}
-
-impl FindingKind {
-    /// A stable name, such as `block_dim`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Key => "key",
-            Self::BlockDim => "block_dim",
-            Self::Data => "data",
-            Self::Kernel => "kernel",
-            Self::Bounds => "bounds",
-            Self::Gap => "gap",
-            Self::Overlap => "overlap",
-            Self::Ub => "ub",
-            Self::Workspace => "workspace",
-            Self::Warning => "warning",
-        }
-    }
-}
-
-impl Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ", self.kind.name())?;
-        if let Some(core) = self.core {
-            write!(f, "core {core}: ")?;
-        }
-        f.write_str(&self.message)
     }
 }
 
@@ -162,13 +135,19 @@ impl Report {
         self.findings.iter().filter(|finding| finding.kind != FindingKind::Warning)
     }
 
-    pub(super) fn add(&mut self, kind: FindingKind, core: Option<i64>, message: impl Display) {
-        let alike = || self.findings.iter().filter(|finding| finding.kind == kind);
-        if alike().count() < PER_KIND {
-            let finding = Finding { kind, core, message: message.to_string() };
-            if !alike().any(|earlier| earlier.message == finding.message) {
-                self.findings.push(finding);
-            }
+    /// Adds a finding, unless the report has its message, or three of its kind. Warnings are of one
+    /// kind if they differ only in their numbers.
+    pub fn add(&mut self, kind: FindingKind, core: Option<i64>, message: impl Display) {
+        let is_warning = kind == FindingKind::Warning;
+        let earlier = || self.findings.iter().filter(|finding| finding.kind == kind);
+        if earlier().count() >= if is_warning { MAX_WARNINGS } else { PER_KIND } {
+            return;
+        }
+        let finding = Finding { kind, core, message: message.to_string() };
+        if earlier().all(|it| it.message != finding.message)
+            && earlier().filter(|it| it.gist().eq(finding.gist())).count() < PER_KIND
+        {
+            self.findings.push(finding);
         }
     }
 
@@ -180,29 +159,6 @@ impl Report {
     ) -> Self {
         self.add(kind, core, message);
         self
-    }
-
-    pub(super) fn check_memory(&mut self, platform: &Platform, launch: &Launch) {
-        let (cores, size) = (std::mem::take(&mut self.cores), platform.ub_size);
-        let given = launch.workspaces().first().copied().unwrap_or(0);
-        for (core, index) in cores.iter().zip(0..) {
-            for stage in core.stages.iter().filter(|stage| stage.bytes() > size) {
-                let buffers: Vec<String> = stage.buffers.iter().map(Buffer::to_string).collect();
-                let (bytes, buffers) = (stage.bytes(), buffers.join(", "));
-                let name = if stage.name.is_empty() { "the kernel" } else { stage.name };
-                let message =
-                    format!("{name} needs {bytes} bytes of UB, but has {size} ({buffers})");
-                self.add(FindingKind::Ub, Some(index), message);
-            }
-            let (user, library) = (core.workspace, platform.lib_workspace);
-            if user > 0 && i128::from(user) + i128::from(library) > given.into() {
-                let message = format!(
-                    "reaches {user} bytes past the {library} of CANN's libraries, but the workspace has {given}"
-                );
-                self.add(FindingKind::Workspace, Some(index), message);
-            }
-        }
-        self.cores = cores;
     }
 }
 

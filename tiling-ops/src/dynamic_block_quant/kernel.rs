@@ -5,7 +5,7 @@ use std::ops::Range;
 use tiling_core::prelude::*;
 
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS};
-use crate::limits::{ensure_equal, ensure_narrow, ensure_positive, warn_of_oversize_ub};
+use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
 
 /// Matrices of `rows × cols`, one below the other, cut into blocks of `height × width`.
 #[derive(Clone, Copy)]
@@ -73,6 +73,14 @@ pub(super) fn slice_buffers(
     Ok([x, y, scale, Buffer::new("maximum", 256)])
 }
 
+/// The fields that both kinds of kernel take for the call's own values.
+fn check_fields(core: &mut Core<'_>, data: &DynamicBlockQuantTilingData) -> Result<()> {
+    core.equals_dim("colNum", data.col_num, "x", -1)?;
+    core.equals_attr("blockSizeRow", data.block_size_row, "row_block_size")?;
+    core.equals_attr("blockSizeCol", data.block_size_col, "col_block_size")?;
+    core.equals_attr("minScale", data.min_scale, "min_scale")
+}
+
 pub(super) fn describe_int8(
     core: &mut Core<'_>,
     data: &DynamicBlockQuantTilingData,
@@ -86,6 +94,9 @@ pub(super) fn describe_int8(
         ("blockSizeRow", data.block_size_row, 1),
         ("blockSizeCol", data.block_size_col, 128),
     ])?;
+    if index == 0 {
+        check_fields(core, data)?;
+    }
     if index >= data.used_core_num {
         return Ok(());
     }
@@ -140,6 +151,13 @@ pub(super) fn describe_grid(
         ("blockSizeRow", height, if key.kind == Kind::Rows { 1 } else { height }),
     ])?;
     let index = core.index();
+    if index == 0 {
+        check_fields(core, data)?;
+        core.equals_attr("dstTypeMax", data.dst_type_max, "dst_type_max")?;
+        if key.kind != Kind::Rows {
+            core.equals_dim("rowNum", data.row_num, "x", -2)?;
+        }
+    }
     if index >= data.used_core_num {
         return Ok(());
     }
@@ -149,19 +167,20 @@ pub(super) fn describe_grid(
         cut(data.normal_core_row_tile_num, data.row_normal_core_num, data.tail_core_row_tile_num);
     let across =
         cut(data.normal_core_col_tile_num, data.col_normal_core_num, data.tail_core_col_tile_num);
-    let (down, across) =
+    let (mut down, across) =
         (down.range(index / data.col_tile_num)?, across.range(index % data.col_tile_num)?);
+    if key.kind == Kind::Rows {
+        down.end = checked!((data.batch_num * data.row_num).min(down.end).max(down.start))?;
+    }
     let size = core.element_size("x")?;
     let (rows, cols) = blocks.elements(down.clone(), across.clone())?;
     if key.kind != Kind::Rows && blocks.rows > 1 {
         let skipped = checked!((blocks.cols - 1) / width * width * size)?;
-        ensure_narrow([("the gap in bytes between a block's rows", skipped, 32)])?;
+        core.narrow::<u32>("the gap in bytes between a block's rows", skipped);
     }
     if key.kind == Kind::Blocks {
-        ensure_narrow([
-            ("the core's number of columns", checked!(cols.end - cols.start)?, 31),
-            ("the core's number of block rows", checked!(down.end - down.start)?, 31),
-        ])?;
+        core.narrow::<i32>("the core's number of columns", checked!(cols.end - cols.start)?);
+        core.narrow::<i32>("the core's number of block rows", checked!(down.end - down.start)?);
     }
     if key.kind == Kind::Slices {
         ensure_equal([("rowUbBlockLoopNum", tile_rows, 1), ("colUbBlockLoopNum", tile_cols, 1)])?;

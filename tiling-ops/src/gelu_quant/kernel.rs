@@ -5,7 +5,7 @@ use std::ops::Range;
 use tiling_core::prelude::*;
 
 use super::{DTypes, Extent, GeluQuantKey, GeluQuantTilingData, Template};
-use crate::limits::{ensure_equal, ensure_narrow, ensure_positive, warn_of_oversize_ub};
+use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
 
 /// The row scales that the classic kernel has room for in one pass.
 pub(super) const ROW_SCALES: i64 = 1024;
@@ -33,6 +33,9 @@ pub(super) fn describe(
         ),
         ("endAxisLenAligned", data.end_axis_len_aligned, checked!(length.align_up(8))?),
     ])?;
+    if core.index() == 0 {
+        check_fields(core, data, key.template)?;
+    }
     if core.index() >= data.used_core_num.into() {
         return Ok(());
     }
@@ -82,13 +85,26 @@ pub(super) fn describe(
     core.write("y", rows)
 }
 
+/// The fields that the kernel takes for the call's own values.
+fn check_fields(core: &mut Core<'_>, data: &GeluQuantTilingData, template: Template) -> Result<()> {
+    if template != Template::StaticFlat {
+        core.equals_dim("endAxisLen", data.end_axis_len, "x", -1)?;
+    }
+    if core.platform().is_regbase() {
+        core.equals_attr("dstType", data.dst_type, "dst_type")?;
+        core.equals_attr("roundMode", data.round_mode, "round_mode")?;
+    }
+    core.equals_attr("approximate", data.approximate, "approximate")
+}
+
 fn write_tiles(core: &mut Core<'_>, data: &GeluQuantTilingData, units: Range<i64>) -> Result<()> {
     let down =
         Tiles { size: data.row_inner.into(), count: data.row_outer, tail: data.row_tail.into() };
     let across =
         Tiles { size: data.col_inner.into(), count: data.col_outer, tail: data.col_tail.into() };
     ensure_positive([("rowOuter", down.count), ("colOuter", across.count)])?;
-    ensure_narrow([("rowOuter", down.count, 32), ("colOuter", across.count, 32)])?;
+    core.narrow::<u32>("rowOuter", down.count);
+    core.narrow::<u32>("colOuter", across.count);
     let (count, last) = (checked!(down.count * across.count)?, units.end);
     ensure!(last <= count, [], "the core works up to tile {last}, but there are {count}");
 

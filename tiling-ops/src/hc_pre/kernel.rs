@@ -7,7 +7,7 @@ use tiling_core::prelude::*;
 
 use super::buffers::{self, MIX, STREAMS};
 use super::{HcPreKey, HcPreTilingData};
-use crate::limits::{ensure_equal, ensure_narrow, ensure_positive, warn_of_oversize_ub};
+use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
 
 /// The Ascend950 kernels count one less than this in 16 bits.
 pub(super) const MAX_ITERATIONS: i64 = 1 << 16;
@@ -52,11 +52,19 @@ pub(super) fn describe(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKe
         "a vector core has {half} rows of a step, but mUbSize is {m}"
     );
     if key == HcPreKey::Classic {
-        let slices = checked!(data.cube_block_dim_k * data.bs)?;
-        ensure_narrow([("cubeBlockDimK times bs", slices, 22), ("k", data.k, 16)])?;
+        let products = checked!(512 * data.cube_block_dim_k * data.bs)?;
+        core.narrow::<i32>("the size in bytes of the partial products", products);
+        core.narrow::<u16>("k", data.k);
         check_classic_pass(core, data, cols)?;
     } else {
-        ensure_narrow([("k", data.k, 32), ("iterTimes less one", data.iter_times - 1, 16)])?;
+        core.narrow::<u32>("k", data.k);
+        core.narrow::<u16>("iterTimes less one", data.iter_times - 1);
+    }
+    if core.index() == 0 {
+        core.equals_dim("d", data.d, "x", -1)?;
+        core.equals_attr("iterTimes", data.iter_times, "hc_sinkhorn_iters")?;
+        core.equals_attr("hcEps", data.hc_eps, "hc_eps")?;
+        core.equals_attr("normEps", data.norm_eps, "norm_eps")?;
     }
     core.tile(rows, cols.size);
     core.reduce("x", 0..0)?;
@@ -100,6 +108,7 @@ fn two_stages(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKey) -> Res
         let cols = part(block % kb, data.mult_core_split_k_size, k)?;
         multiply(core, k, part(block / kb, block_rows, bs)?, cols)?;
     }
+    core.barrier();
     if index >= data.second_used_core_num {
         return Ok(());
     }

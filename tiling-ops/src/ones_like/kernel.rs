@@ -12,13 +12,14 @@ pub(super) fn describe(core: &mut Core<'_>, data: &OnesLikeTilingData, (): ()) -
         let tiles = [data.former_tile_length, data.former_tile_num, data.former_last_tile_length];
         (checked!(index * data.former_length)?, tiles.map(i64::from))
     } else {
-        // The kernel forms this one product in 32 bits.
-        let formers = data.former_num.wrapping_mul(data.former_length);
+        let formers = checked!(data.former_num * data.former_length)?;
+        core.narrow::<u32>("formerLength times formerNum", formers);
         let tiles = [data.tail_tile_length, data.tail_tile_num, data.tail_last_tile_length];
         (checked!(formers + (index - data.former_num) * data.tail_length)?, tiles.map(i64::from))
     };
-    ensure!(tail <= size, [], "the last tile has {tail} elements, but the buffer holds {size}");
+    ensure!(tail <= size, [], "the last tile has {tail} elements, but only {size} are filled");
     let length = Tiles { size, count, tail }.total()?;
+    core.narrow::<u32>("the offset of the last tile", length - tail);
     core.hold([Buffer::new("y", size * core.element_size("y")?)]);
     core.tile(1, size);
     core.write("y", start..checked!(start + length)?)

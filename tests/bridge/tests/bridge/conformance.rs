@@ -58,7 +58,8 @@ fn call(case: &Value) -> Call {
 fn is_right(case: &Value, reply: &Value) -> bool {
     let expect = &case["expect"];
     let has_plan = |plan: &Value| PLAN.iter().all(|key| reply[key] == plan[key]);
-    if let Some(culprit) = expect["error"].as_str() {
+    let allowed = expect["or_error"].as_str().filter(|_| call_of(case).unwrap().plan().is_err());
+    if let Some(culprit) = expect["error"].as_str().or(allowed) {
         let log = reply["log"].as_str().unwrap_or("");
         let culprits = log.split(": ").nth(1).unwrap_or("");
         culprits.split(", ").any(|name| name == culprit)

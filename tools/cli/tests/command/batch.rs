@@ -13,7 +13,8 @@ fn meets_expectations(cases: &[Value]) {
     for (case, reply) in cases.iter().zip(replies) {
         let (id, expect) = (&case["id"], case["expect"].as_object().unwrap());
         assert_eq!(&reply["id"], id);
-        if let Some(culprit) = expect.get("error") {
+        let allowed = expect.get("or_error").filter(|_| reply["error"].is_object());
+        if let Some(culprit) = expect.get("error").or(allowed) {
             assert!(reply["error"]["culprits"].as_array().unwrap().contains(culprit), "{reply}");
         } else if expect.contains_key("tiling_data") {
             expect.iter().for_each(|(key, value)| assert_eq!(&reply[key], value, "{id}"));

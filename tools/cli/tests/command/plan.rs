@@ -100,5 +100,5 @@ fn lists_and_describes() {
         Vec::from_iter(row.split_whitespace())[1..6],
         ["Ascend910B", "2201", "20", "40", "196352"]
     );
-    assert_eq!(socs.lines().count(), 1 + 67);
+    assert_eq!(socs.lines().count(), 1 + 69);
 }

@@ -1,0 +1,59 @@
+//! The stock operators' descriptions notice a field that is spoiled.
+
+use tiling_core::DType::*;
+use tiling_core::verify::FindingKind::*;
+use tiling_core::verify::{Report, verify};
+use tiling_core::{Call, Result, TilingData};
+use tiling_ops::dynamic_block_quant::DynamicBlockQuantTilingData;
+use tiling_ops::gelu_quant::{Approximate, GeluQuantTilingData};
+use tiling_ops::hc_pre::HcPreTilingData;
+
+use crate::assert_fault;
+
+fn spoiled<D: TilingData>(call: &Call, spoil: impl FnOnce(&mut D)) -> Result<Report> {
+    assert!(call.verify()?.is_ok(), "{call}");
+    let plan = call.plan()?;
+    let mut data = plan.read::<D>()?;
+    spoil(&mut data);
+    verify(call, &plan.launch, data.to_bytes().as_ref())
+}
+
+#[test]
+fn gelu_quant() -> Result<()> {
+    let call = Call::new("GeluQuant", "Ascend950PR_9589")?.tensor("x", F16, [64, 1024])?;
+    let with = |spoil: fn(&mut GeluQuantTilingData)| spoiled(&call, spoil);
+    assert_fault(&with(|it| it.approximate = Approximate::Tanh)?, Field, "approximate is \"tanh\"");
+    assert_fault(&with(|it| it.round_mode = 99)?, Field, "roundMode is 99");
+    assert_fault(&with(|it| it.dst_type = 35)?, Field, "but the attr dst_type is int8 (2)");
+    Ok(())
+}
+
+#[test]
+fn dynamic_block_quant() -> Result<()> {
+    let call =
+        Call::new("DynamicBlockQuant", "Ascend950PR_9589")?.tensor("x", F16, [4, 64, 1024])?;
+    let with = |spoil: fn(&mut DynamicBlockQuantTilingData)| spoiled(&call, spoil);
+    assert_fault(&with(|it| it.batch_num = 1)?, Gap, "rows 64..256");
+    assert_fault(&with(|it| it.min_scale = 1.0)?, Field, "minScale is 1.0");
+    assert_fault(&with(|it| it.dst_type_max = 15.0)?, Field, "dstTypeMax is 15.0");
+    Ok(())
+}
+
+#[test]
+fn hc_pre() -> Result<()> {
+    let call = Call::new("HcPre", "Ascend910B3")?
+        .tensor("x", Bf16, [64, 4, 4096])?
+        .tensor("hc_fn", F32, [24, 16384])?
+        .tensor("hc_scale", F32, [3])?
+        .tensor("hc_base", F32, [24])?;
+    let with = |spoil: fn(&mut HcPreTilingData)| spoiled(&call, spoil);
+    assert_fault(&with(|it| it.iter_times = 1)?, Field, "iterTimes is 1");
+    assert_fault(&with(|it| it.hc_eps = f32::NAN)?, Field, "hcEps is NaN");
+    assert_fault(&with(|it| it.norm_eps = 0.0)?, Field, "normEps is 0.0");
+
+    let mut plan = call.plan()?;
+    assert!(call.verify()?.to_string().contains("warning: the cores meet at a barrier"));
+    plan.launch.block_dim += 1;
+    assert_fault(&verify(&call, &plan.launch, &plan.data)?, BlockDim, "the 20 cube cores");
+    Ok(())
+}

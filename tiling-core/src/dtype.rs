@@ -200,6 +200,9 @@ impl fmt::Display for DType {
 pub struct DTypeSet(u64);
 
 impl DTypeSet {
+    /// Every dtype.
+    pub const ALL: Self = Self::of(DType::ALL);
+
     /// The set of these dtypes.
     #[inline]
     pub const fn of(mut dtypes: &[DType]) -> Self {
@@ -215,6 +218,18 @@ impl DTypeSet {
     #[inline]
     pub const fn contains(self, dtype: DType) -> bool {
         self.0 >> dtype.code() & 1 == 1
+    }
+
+    /// The dtypes that are in either set.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The dtypes that are in both sets.
+    #[must_use]
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 
     /// The dtypes, by rising code.
@@ -251,6 +266,12 @@ impl From<&[DType]> for DTypeSet {
     #[inline]
     fn from(dtypes: &[DType]) -> Self {
         Self::of(dtypes)
+    }
+}
+
+impl FromIterator<DType> for DTypeSet {
+    fn from_iter<I: IntoIterator<Item = DType>>(dtypes: I) -> Self {
+        dtypes.into_iter().fold(Self(0), |set, dtype| set.union(dtype.into()))
     }
 }
 

@@ -13,6 +13,13 @@ macro_rules! formats {
 
             pub(crate) const NAMED: &[(Self, &str)] = &[$((Self::$name, stringify!($name))),*];
         }
+
+        /// For rules, which name formats without `Format::`.
+        #[cfg(feature = "host")]
+        #[doc(hidden)]
+        pub mod formats {
+            $(pub const $name: super::Format = super::Format::$name;)*
+        }
     };
 }
 

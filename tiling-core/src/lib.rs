@@ -84,6 +84,7 @@ host! {
     pub use op::{Call, CompileInfo, Determinism};
     pub use platform::{Family, Platform};
     pub use tensor::{Dims, HostTensor, MAX_RANK, Shape, Tensor, TensorList};
+    pub use tensor::{PartialDims, UNKNOWN_DIM, UNKNOWN_RANK};
     pub use tensor::{Operand, OperandDesc, TensorDesc, TensorRef};
     pub use macros::{op_args, op_tiling};
 }

@@ -93,9 +93,13 @@ mod host {
 
     pub use crate::checked::Checked;
     pub use crate::error::{cold, declined, unraw};
+    pub use crate::format::formats;
     pub use crate::op::attr::Attr;
-    pub use crate::op::expected::{ANY_SHAPE, ExpectedDTypes};
-    pub use crate::op::frame::{Args, Frame, Run, apart, run};
+    pub use crate::op::bind::{Inferable, bind, bind_or_infer};
+    pub use crate::op::combinations::Fitting;
+    pub use crate::op::expected::{ANY_DTYPE, ANY_SHAPE, ExpectedDTypes};
+    pub use crate::op::frame::{Args, Frame, Outputs, Run, output, outputs, run};
+    pub use crate::op::infer::{DTypes, Rules, Scope, Shapes, call_with_dims, known_dim, unknown};
     pub use crate::op::input::Input;
     pub use crate::op::plan::Outcome;
     pub use crate::op::rules::*;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 #[derive(Default)]
@@ -32,10 +32,28 @@ pub(crate) fn expand(
     item: proc_macro::TokenStream,
     expander: Expander,
 ) -> proc_macro::TokenStream {
-    let mut item = syn::parse_macro_input!(item as syn::Item);
+    let mut item = match parse_item(item.into()) {
+        Ok(item) => item,
+        Err(error) => return error.to_compile_error().into(),
+    };
     let mut errors = Errors::default();
     let generated = expander(options.into(), &mut item, &mut errors);
     let errors = errors.0.iter().map(syn::Error::to_compile_error);
     // The unnamed constant keeps generated names out of the caller's module.
     quote!(#(#errors)* #item const _: () = { #generated };).into()
+}
+
+/// A function's body stays as tokens. No macro reads it, and only the compiler can parse all that
+/// `macro_rules!` may have put there.
+fn parse_item(item: TokenStream) -> syn::Result<syn::Item> {
+    let mut tokens = Vec::from_iter(item.clone());
+    if let Some(TokenTree::Group(body)) = tokens.pop()
+        && body.delimiter() == Delimiter::Brace
+        && let Ok(mut function) = syn::parse2::<syn::ItemFn>(quote!(#(#tokens)* {}))
+    {
+        function.block.brace_token.span = body.delim_span();
+        function.block.stmts.push(syn::Stmt::Item(syn::Item::Verbatim(body.stream())));
+        return Ok(syn::Item::Fn(function));
+    }
+    syn::parse2(item)
 }

@@ -18,19 +18,6 @@ pub enum RoundMode {
 #[cfg(feature = "host")]
 pub(crate) const QUANTISED: [DType; 4] = [I8, HiF8, F8E5M2, F8E4M3];
 
-/// The kernels before regbase write only int8.
-#[cfg(feature = "host")]
-#[inline(always)]
-pub(crate) fn ensure_int8(dst_type: DType, platform: &Platform) -> Result<()> {
-    ensure!(
-        dst_type == I8,
-        [dst_type, y],
-        "is {dst_type}, but must be int8 (2) on {}",
-        platform.soc
-    );
-    Ok(())
-}
-
 /// hifloat8 takes `for_hifloat8`, and every other dtype `rint`.
 #[cfg(feature = "host")]
 #[inline(always)]

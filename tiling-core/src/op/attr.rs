@@ -3,9 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::DType;
 use crate::layout::{EnumLayout, TilingEnum};
 use crate::text::choices;
+use crate::{DType, Error, Result};
 
 /// An attr as a host passes it. Two floats are equal if their bits are.
 #[derive(Clone, Debug)]
@@ -21,6 +21,13 @@ pub enum AttrValue {
     Str(String),
     /// A list.
     List(Vec<AttrValue>),
+}
+
+impl AttrValue {
+    /// For a value that has been coerced to the kind of `T`.
+    pub(super) fn stored<T: Stored>(&self) -> Result<T> {
+        T::parse(self).ok_or_else(|| Error::bug(format_args!("attr {self} has the wrong type")))
+    }
 }
 
 impl PartialEq for AttrValue {
@@ -198,7 +205,7 @@ pub trait Stored: Clone + Into<AttrValue> + Send + Sync + 'static {
             `&[i64]`, `&[f32]`, `&[bool]`, `&[String]`, `&[DType]` or `&[Vec<i64>]`"
 )]
 #[doc(hidden)]
-pub trait Attr<'a>: Sized {
+pub trait Attr<'a>: Copy {
     type Stored: Stored;
 
     fn load(stored: &'a Self::Stored) -> Self;

@@ -1,7 +1,7 @@
 //! What `dtype = ...` and `shape = ...` take: one expectation for all tensors of an input or output,
 //! or a list with one for each.
 
-use super::input::Element;
+use crate::tensor::element::Element;
 use crate::tensor::list::ListDTypes;
 use crate::{DType, DTypeSet, Dims, HostTensor, Tensor, TensorList, TensorRef};
 
@@ -19,9 +19,9 @@ pub trait ExpectedDTypes<'a>: Copy {
         None
     }
 
-    /// The dtypes of an inferred list, if it leaves no choice.
+    /// The dtypes of an inferred list, if it is a list.
     fn for_list(self) -> Option<ListDTypes<'a>> {
-        self.at(0)?.only().map(ListDTypes::All)
+        None
     }
 }
 
@@ -42,6 +42,9 @@ pub trait ExpectedShapes<'a>: Copy {
     }
 }
 
+/// Stands for a missing `dtype = ...`.
+pub const ANY_DTYPE: Option<DType> = None;
+
 /// Stands for a missing `shape = ...`.
 pub const ANY_SHAPE: Option<[i64; 0]> = None;
 
@@ -61,6 +64,8 @@ macro_rules! same_dtypes_for_all {
 same_dtypes_for_all! {
     [] DType => |dtype| dtype;
     [const N: usize] [DType; N] => |dtypes| dtypes;
+    [const N: usize] &[DType; N] => |dtypes| *dtypes;
+    [] Option<DType> => |dtype| dtype?;
     [] &[DType] => |dtypes| dtypes;
     [] DTypeSet => |set| set;
     [] Tensor<'_> => |tensor| tensor.dtype();

@@ -4,47 +4,9 @@ use super::Arity;
 use super::expected::ExpectedShapes;
 use crate::error::Remedy;
 use crate::tensor::dims::unusual;
+use crate::tensor::element::Element;
 use crate::tensor::list::ListDTypes;
-use crate::{Error, HostTensor, Operand, Result, Tensor, TensorList, TensorRef};
-
-/// One tensor of an input or output.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not `Tensor` or `HostTensor`")]
-#[doc(hidden)]
-pub trait Element<'a>: Copy {
-    const VALUE_DEPENDENT: bool;
-
-    fn wrap(tensor: Tensor<'a>) -> Self;
-
-    fn tensor(self) -> Tensor<'a>;
-}
-
-impl<'a> Element<'a> for Tensor<'a> {
-    const VALUE_DEPENDENT: bool = false;
-
-    #[inline(always)]
-    fn wrap(tensor: Self) -> Self {
-        tensor
-    }
-
-    #[inline(always)]
-    fn tensor(self) -> Self {
-        self
-    }
-}
-
-impl<'a> Element<'a> for HostTensor<'a> {
-    const VALUE_DEPENDENT: bool = true;
-
-    #[inline(always)]
-    fn wrap(tensor: Tensor<'a>) -> Self {
-        Self { tensor }
-    }
-
-    #[inline(always)]
-    fn tensor(self) -> Tensor<'a> {
-        self.tensor
-    }
-}
+use crate::{Error, Operand, Result, Tensor, TensorList, TensorRef};
 
 /// A type that an `#[input]` or `#[output]` parameter may have.
 #[diagnostic::on_unimplemented(
@@ -64,6 +26,9 @@ pub trait Input<'a>: Copy {
         name: &'static str,
         shapes: impl ExpectedShapes<'e>,
     ) -> Option<Self>;
+
+    /// Binds as many tensors as `ARITY` allows, unchecked, for a rule that reads only what is known.
+    fn assume(tensors: &'a [TensorRef<'a>], name: &'static str) -> Self;
 
     /// For a list that is left out: these tensors with these dtypes.
     fn infer_list(
@@ -85,10 +50,8 @@ impl<'a, T: Element<'a>> Input<'a> for T {
     const ARITY: Arity = Arity::Required;
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
 
-    #[inline(always)]
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
-        let desc = if let Operand::One(desc) = operand { desc } else { only_one(operand, name)? };
-        Ok(T::wrap(Tensor::new(desc, name)?))
+        Ok(T::wrap(Tensor::new(only_one(operand.tensors(), name)?, name)?))
     }
 
     #[inline(always)]
@@ -99,6 +62,10 @@ impl<'a, T: Element<'a>> Input<'a> for T {
     ) -> Option<Self> {
         let (Operand::One(desc), None) = (operand, shapes.list()) else { return unusual() };
         Some(T::wrap(Tensor::usual(desc, name, shapes.at(0))?))
+    }
+
+    fn assume(tensors: &'a [TensorRef<'a>], name: &'static str) -> Self {
+        <Option<T>>::assume(tensors, name).expect("a required tensor is there")
     }
 
     #[inline(always)]
@@ -117,7 +84,6 @@ impl<'a, T: Element<'a>> Input<'a> for Option<T> {
     const ARITY: Arity = Arity::Optional;
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
 
-    #[inline(always)]
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
         match operand {
             Operand::Absent | Operand::List([]) => Ok(None),
@@ -135,6 +101,10 @@ impl<'a, T: Element<'a>> Input<'a> for Option<T> {
             (Operand::Absent, None) => Some(None),
             _ => T::bind_usual(operand, name, shapes).map(Some),
         }
+    }
+
+    fn assume(tensors: &'a [TensorRef<'a>], name: &'static str) -> Self {
+        TensorList::assumed(tensors, name).get(0)
     }
 
     #[inline(always)]
@@ -156,7 +126,6 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
     const ARITY: Arity = Arity::Dynamic;
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
 
-    #[inline]
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
         Self::new(operand.tensors(), ListDTypes::Of(operand.tensors()), name)
     }
@@ -170,6 +139,10 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
         let descs = operand.tensors();
         let paired = shapes.list().is_none_or(|list| list.len() == descs.len());
         if paired { Self::usual(descs, name, |index| shapes.at(index)) } else { None }
+    }
+
+    fn assume(tensors: &'a [TensorRef<'a>], name: &'static str) -> Self {
+        Self::assumed(tensors, name)
     }
 
     fn infer_list(
@@ -193,11 +166,9 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
     }
 }
 
-#[cold]
-#[inline(never)]
-fn only_one<'a>(operand: &'a Operand<'a>, name: &str) -> Result<&'a TensorRef<'a>> {
-    match operand.tensors() {
-        [desc] => Ok(desc),
+pub(super) fn only_one<'t, T>(tensors: &'t [T], name: &str) -> Result<&'t T> {
+    match tensors {
+        [tensor] => Ok(tensor),
         [] => {
             Err(Error::refused(&[name], "is required, but missing").with_remedy(Remedy::Count(1)))
         }

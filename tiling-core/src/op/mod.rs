@@ -4,13 +4,16 @@
 //! [`Registry`] → [`Operator`] → [`Tiler`] → [`Launch`] and the struct's bytes.
 
 pub(crate) mod attr;
+pub(crate) mod bind;
 mod call;
+pub(crate) mod combinations;
 mod command_line;
 #[doc(hidden)]
 pub(crate) mod declare;
 #[doc(hidden)]
 pub(crate) mod expected;
 pub(crate) mod frame;
+pub(crate) mod infer;
 pub(crate) mod input;
 mod launch;
 pub(crate) mod plan;
@@ -24,9 +27,11 @@ mod tiler;
 
 pub use attr::{AttrKind, AttrValue};
 pub use call::{Call, Planned};
+pub use combinations::Combinations;
+pub use infer::Column;
 pub use launch::{Launch, MAX_WORKSPACES};
 pub use registry::{Operator, Registry};
 pub use setup::{CompileInfo, Determinism, Setup};
-pub use signature::{Arity, AttrDomain, AttrParam, Signature, TensorParam};
+pub use signature::{Arity, AttrDomain, AttrParam, Cores, Signature, TensorParam};
 pub use strategy::{CoreType, Strategy};
 pub use tiler::{Output, Tiler};

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use super::signature::DEFAULT_IMPL;
 use super::strategy::TILING_STRATEGIES;
-use super::{Setup, Signature, Strategy, Tiler};
+use super::{CoreType, Cores, Setup, Signature, Strategy, Tiler};
 use crate::layout::{FieldLayout, StructLayout};
 use crate::lookup::{folded, unknown};
 use crate::text::choices;
 use crate::unwind::contain;
-use crate::{Error, Platform, Result};
+use crate::{Error, Family, Platform, Result};
 
 /// Every `#[op_tiling]` in the program, by operator. It is immutable, and shared by all threads.
 #[derive(Debug)]
@@ -99,6 +99,35 @@ impl Operator {
         &self.strategies
     }
 
+    pub(super) fn strategies_on(&self, platform: &Platform) -> impl Iterator<Item = Strategy> {
+        self.strategies.iter().copied().filter(|strategy| strategy.applies_to(platform))
+    }
+
+    /// For each family that has a strategy, the first built-in SoC that does. It stands for the
+    /// family, as an `OpDef` cannot tell the SoCs of one apart.
+    pub(super) fn socs(&self) -> Vec<&'static Platform> {
+        let mut socs: Vec<&Platform> = Vec::new();
+        for soc in Platform::all() {
+            if socs.iter().all(|it| it.family != soc.family) && self.strategies_on(soc).count() > 0
+            {
+                socs.push(soc);
+            }
+        }
+        socs
+    }
+
+    /// The families of built-in SoCs that it has a strategy for.
+    pub fn families(&self) -> Vec<Family> {
+        self.socs().iter().map(|soc| soc.family).collect()
+    }
+
+    /// The name of its kernel's file on `family`, without an extension, if a strategy gives one.
+    /// CANN's default is the operator's name in snake case.
+    pub fn kernel_file(&self, family: Family) -> Option<&'static str> {
+        let soc = self.socs().into_iter().find(|soc| soc.family == family)?;
+        self.strategies_on(soc).find_map(|strategy| strategy.0.kernel_file)
+    }
+
     /// The structs that its strategies fill, each once.
     pub fn structs(&self) -> Vec<&'static StructLayout> {
         let mut structs = Vec::new();
@@ -163,6 +192,7 @@ impl Operator {
     ///
     /// Those of [`CompileInfo::parse`](crate::CompileInfo::parse). Any other fault is left to `prepare`.
     pub fn check_compile_info(&self, setup: &Setup) -> Result<()> {
+        let setup = &*setup.as_seen_by(self.signature);
         let platform = &setup.platform;
         contain(|| {
             if platform.validate().is_err()
@@ -183,7 +213,12 @@ impl Operator {
             let refusal = param.resolve(Some(&param.default()?)).err()?;
             Some(format!("the default of `{}` in {:?} {}", param.name, all[0], refusal.message()))
         });
-        rivals.chain(defaults).map(|fault| format!("{}: {fault}", self.name()))
+        let on_cubes = all.iter().filter(|strategy| {
+            self.signature.cores == Cores::Vector && strategy.core_type() != CoreType::Vector
+        });
+        let on_cubes =
+            on_cubes.map(|it| format!("{it:?} runs on cube cores, despite `cores = Vector`"));
+        rivals.chain(defaults).chain(on_cubes).map(|fault| format!("{}: {fault}", self.name()))
     }
 }
 
@@ -194,6 +229,11 @@ fn conflict(a: Strategy, b: Strategy) -> Option<String> {
     let platform = Platform::all().iter().find(|it| a.applies_to(it) && b.applies_to(it))?;
     if a.priority() == b.priority() {
         return Some(format!("both have priority {} on {}", a.priority(), platform.soc));
+    }
+    if let (Some(first), Some(second)) = (a.0.kernel_file, b.0.kernel_file)
+        && first != second
+    {
+        return Some(format!("name the kernel files {first} and {second} on {}", platform.soc));
     }
     if a.data() == b.data() {
         return None;

@@ -2,58 +2,22 @@
 
 use std::ops::RangeInclusive;
 
-use super::Arity;
 use super::expected::{ExpectedDTypes, ExpectedShapes};
 use super::input::Input;
 use crate::error::{Remedy, cold};
-use crate::tensor::shape::too_many_dims;
 use crate::text::choices;
-use crate::{Dims, Error, Format, MAX_RANK, Operand, Result, Shape, TensorRef};
-
-/// Where an inferred output lives for the length of a call.
-#[derive(Default)]
-pub struct Room<'a> {
-    dims: Option<[i64; MAX_RANK]>,
-    operand: Option<Operand<'a>>,
-}
-
-/// Binds an output as given or, if it is left out and its rules leave no choice, as they say.
-#[inline(always)]
-pub fn bind_or_infer<'a, T: Input<'a>>(
-    given: &'a Operand<'a>,
-    name: &'static str,
-    dtypes: impl ExpectedDTypes<'a>,
-    shapes: impl ExpectedShapes<'a>,
-    room: &'a mut Room<'a>,
-) -> Result<T> {
-    if !given.tensors().is_empty() {
-        return T::bind(given, name);
-    }
-    if T::ARITY == Arity::Required
-        && let (Some(dtype), Some(shape)) = (dtypes.at(0).and_then(|set| set.only()), shapes.at(0))
-    {
-        let rank = shape.rank();
-        let Some(dims) = room.dims.insert([0; MAX_RANK]).get_mut(..rank) else {
-            return Err(cold(move || too_many_dims(rank).blame(&[name])));
-        };
-        shape.copy_to(dims);
-        return T::bind(room.operand.insert(TensorRef::new(dtype, dims).into()), name);
-    }
-    let list = shapes.list().filter(|list| dtypes.count().is_none_or(|count| count == list.len()));
-    let inferred = list.and_then(|list| T::infer_list(list, dtypes.for_list()?, name));
-    inferred.unwrap_or_else(|| T::bind(given, name))
-}
+use crate::{Dims, Error, Format, MAX_RANK, Result, Shape};
 
 /// Whom a failed check blames: the tensor, and the argument that its rule depends on, if any.
 pub type Culprits = &'static [&'static str];
 
-fn because(culprits: Culprits) -> String {
+pub(super) fn because(culprits: Culprits) -> String {
     culprits.get(1).map(|other| format!(" to agree with {other}")).unwrap_or_default()
 }
 
 /// That an input or output has as many tensors as the list that it pairs with.
 #[inline(always)]
-fn check_count(count: usize, expected: Option<usize>, culprits: Culprits) -> Result<()> {
+pub(super) fn check_count(count: usize, expected: Option<usize>, culprits: Culprits) -> Result<()> {
     let Some(expected) = expected.filter(|&expected| expected != count) else { return Ok(()) };
     Err(cold(move || {
         let message =
@@ -175,9 +139,11 @@ pub fn check_nonempty<'a>(input: impl Input<'a>) -> Result<()> {
             if tensor.elements() > 0 {
                 return Ok(());
             }
-            Err(cold(move || {
-                Error::refused(&[name], format_args!("shape is {shape:?}, but no dim may be 0"))
-            }))
+            Err(cold(move || empty(name, shape)))
         },
     )
+}
+
+pub(super) fn empty(name: &str, shape: &[i64]) -> Error {
+    Error::refused(&[name], format_args!("shape is {shape:?}, but no dim may be 0"))
 }

@@ -1,11 +1,12 @@
 //! What stays the same between the calls of one node.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::attr::{Attr, Stored};
-use super::{AttrValue, Signature};
-use crate::{Error, Platform, Result};
+use super::attr::Attr;
+use super::{AttrValue, Combinations, Cores, Signature};
+use crate::{Family, Platform, Result};
 
 /// What stays the same between the calls of one node: all but the tensors.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,20 +43,16 @@ impl Setup {
     ///
     /// A refusal that blames an attr that is unknown, repeated, missing or not allowed.
     pub fn resolved_attrs(&self, signature: &Signature) -> Result<Vec<AttrValue>> {
-        let declared = |name: &str| signature.attrs.iter().any(|param| param.name == name);
-        if let Some((name, _)) = self.attrs.iter().find(|(name, _)| !declared(name))
-            && !signature.takes_anything()
-        {
-            return Err(signature.unknown_name(name));
+        signature.resolve_attrs(&self.attrs)
+    }
+
+    /// Without the cores that the operator does not use, so that a host need not look them up.
+    pub(super) fn as_seen_by(&self, signature: &Signature) -> Cow<'_, Self> {
+        let mut seen = Cow::Borrowed(self);
+        if signature.cores == Cores::Vector && self.platform.aic_cores != 0 {
+            seen.to_mut().platform.aic_cores = 0;
         }
-        let resolve = |param: &super::AttrParam| {
-            let mut given = self.attrs.iter().filter(|(name, _)| name == param.name);
-            match (given.next(), given.next()) {
-                (first, None) => param.resolve(first.map(|(_, value)| value)),
-                _ => Err(Error::refused(&[param.name], "is given twice")),
-            }
-        };
-        signature.attrs.iter().map(resolve).collect()
+        seen
     }
 }
 
@@ -90,9 +87,7 @@ pub struct Preparation<'a> {
 
 impl Preparation<'_> {
     pub fn attr<'a, T: Attr<'a>>(&self, index: usize) -> Result<T::Stored> {
-        let value = &self.attrs[index];
-        Stored::parse(value)
-            .ok_or_else(|| Error::bug(format_args!("attr {value} has the wrong type")))
+        self.attrs[index].stored()
     }
 
     pub fn compile_info<T: CompileInfo>(&mut self) -> Result<Arc<T>> {
@@ -106,6 +101,11 @@ impl Preparation<'_> {
 
     pub fn context<'a, T: Context<'a>>(&self) -> T::Stored {
         T::store(self.setup)
+    }
+
+    /// The SoC's family, if `combinations` are for it.
+    pub fn family_under(&self, combinations: &Combinations) -> Option<Family> {
+        combinations.family_under(&self.setup.platform)
     }
 }
 

@@ -3,7 +3,10 @@
 use std::cmp::Ordering;
 use std::ops::{Bound, RangeInclusive};
 
-use super::{AttrKind, AttrValue, Setup};
+use super::frame::Outputs;
+use super::infer::Rules;
+use super::setup::Preparation;
+use super::{AttrKind, AttrValue, Combinations, Setup};
 use crate::lookup::{nearest, unknown};
 use crate::text::choices;
 use crate::{DTypeSet, Error, Format, Result};
@@ -22,7 +25,23 @@ pub struct Signature {
     pub outputs: &'static [TensorParam],
     /// The attrs.
     pub attrs: &'static [AttrParam],
+    /// The tables that tie the dtypes of tensors together, or to SoCs.
+    pub combinations: &'static [Combinations],
+    /// The cores that its kernels may use.
+    pub cores: Cores,
     pub(crate) compile_info_checks: &'static [fn(&Setup) -> Result<()>],
+    pub(super) prepare_outputs: fn(&mut Preparation<'_>) -> Result<Outputs>,
+}
+
+/// The cores that an operator's kernels may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cores {
+    /// Cube cores and vector cores.
+    #[default]
+    Mixed,
+    /// Only vector cores. The tiling sees a platform whose `aic_cores` is 0.
+    Vector,
 }
 
 /// The operator that stands in for every type without a tiling of its own.
@@ -42,6 +61,41 @@ impl Signature {
     /// The input or output of this name.
     pub(crate) fn tensor(&self, name: &str) -> Option<&'static TensorParam> {
         self.tensors().find(|param| param.name == name)
+    }
+
+    /// Whether a tiling takes `#[compile_info]`.
+    pub fn reads_compile_info(&self) -> bool {
+        !self.compile_info_checks.is_empty()
+    }
+
+    /// Every attr by position, checked, with defaults filled in.
+    pub(super) fn resolve_attrs(&self, given: &[(String, AttrValue)]) -> Result<Vec<AttrValue>> {
+        let declared = |name: &str| self.attrs.iter().any(|param| param.name == name);
+        if let Some((name, _)) = given.iter().find(|(name, _)| !declared(name))
+            && !self.takes_anything()
+        {
+            return Err(self.unknown_name(name));
+        }
+        let resolve = |param: &AttrParam| {
+            let mut given = given.iter().filter(|(name, _)| name == param.name);
+            match (given.next(), given.next()) {
+                (first, None) => param.resolve(first.map(|(_, value)| value)),
+                _ => Err(Error::refused(&[param.name], "is given twice")),
+            }
+        };
+        self.attrs.iter().map(resolve).collect()
+    }
+
+    /// A tiling blames arguments by their Rust names, which its callers do not know.
+    pub(super) fn with_c_names(&self, error: Error) -> Error {
+        let tensors = self.tensors().map(|param| (param.rust_name, param.name));
+        let all =
+            Vec::from_iter(tensors.chain(self.attrs.iter().map(|it| (it.rust_name, it.name))));
+        let culprits = error.culprits().to_vec();
+        let renamed = culprits.iter().map(|culprit| {
+            all.iter().find(|(rust_name, _)| rust_name == culprit).map_or(&**culprit, |it| it.1)
+        });
+        error.blame(&Vec::from_iter(renamed))
     }
 
     /// The error for a name that is no input, output or attr.
@@ -67,14 +121,18 @@ pub enum Arity {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TensorParam {
-    /// The name.
+    /// The name in CANN, and so in calls and refusals.
     pub name: &'static str,
+    /// The name of the parameter or field, less a leading underscore.
+    pub rust_name: &'static str,
     /// The doc comment.
     pub doc: &'static str,
     /// How many tensors it has.
     pub arity: Arity,
     /// Whether the tiling reads its values.
     pub value_dependent: bool,
+    /// For an output that is written in place of an input, the name of that input.
+    pub in_place: Option<&'static str>,
     /// The ranks allowed.
     pub ranks: RangeInclusive<usize>,
     /// The storage formats allowed; empty if any is.
@@ -87,10 +145,21 @@ pub struct TensorParam {
     pub dtype_rule: Option<&'static str>,
     /// The source text of `written = ...`.
     pub written_rule: Option<&'static str>,
+    /// The source text of `read = ...`.
+    pub read_rule: Option<&'static str>,
     pub(crate) dtypes: fn() -> Option<DTypeSet>,
+    pub(super) rules: Rules,
 }
 
 impl TensorParam {
+    /// The name in an `OpDef`, which marks an output as in place by giving it its input's name.
+    pub const fn def_name(&self) -> &'static str {
+        match self.in_place {
+            Some(input) => input,
+            None => self.name,
+        }
+    }
+
     /// The dtypes allowed, if they are declared and the same for every call.
     pub fn dtypes(&self) -> Option<DTypeSet> {
         (self.dtypes)()
@@ -101,8 +170,10 @@ impl TensorParam {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct AttrParam {
-    /// The name.
+    /// The name in CANN, and so in calls and refusals.
     pub name: &'static str,
+    /// The name of the parameter or field, less a leading underscore.
+    pub rust_name: &'static str,
     /// The doc comment.
     pub doc: &'static str,
     /// The type.

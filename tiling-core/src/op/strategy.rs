@@ -24,6 +24,7 @@ pub struct Entry {
     pub when: Option<fn(&Platform) -> bool>,
     pub priority: i32,
     pub core_type: CoreType,
+    pub kernel_file: Option<&'static str>,
     pub data: &'static StructLayout,
     pub key: &'static KeyLayout,
     pub declares: fn(u64) -> Result<(), KeyError>,
@@ -51,6 +52,16 @@ pub fn describe<D: TilingData, K: TilingKey>(
 ) -> Result<()> {
     let (data, key) = (D::read_from_bytes(data)?, K::decode(key)?);
     core.for_each(|core| kernel(core, &data, key))
+}
+
+/// Whether the options `soc` and `when` both hold for `platform`.
+pub(super) fn selects(
+    families: &[Family],
+    when: Option<fn(&Platform) -> bool>,
+    platform: &Platform,
+) -> bool {
+    (families.is_empty() || families.contains(&platform.family))
+        && when.is_none_or(|when| when(platform))
 }
 
 /// The cores that make up one block of a launch.
@@ -108,8 +119,7 @@ impl Strategy {
 
     /// Whether it is tried on `platform`.
     pub fn applies_to(self, platform: &Platform) -> bool {
-        (self.families().is_empty() || self.families().contains(&platform.family))
-            && self.0.when.is_none_or(|when| when(platform))
+        selects(self.families(), self.0.when, platform)
     }
 
     /// Whether it may return this key.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::frame::{Frame, Run};
+use super::frame::{Frame, Operands, Outputs, Run};
 use super::setup::Preparation;
 use super::{Launch, Operator, Setup, Strategy};
 use crate::text::choices;
@@ -15,6 +15,7 @@ pub struct Tiler {
     operator: &'static Operator,
     first: (Strategy, Run),
     others: Vec<(Strategy, Run)>,
+    outputs: Outputs,
 }
 
 /// An output of a call: as given, or else as inferred.
@@ -29,18 +30,19 @@ pub struct Output {
 
 impl Tiler {
     pub(super) fn new(operator: &'static Operator, setup: &Setup) -> Result<Self> {
-        let (signature, platform) = (operator.signature(), &setup.platform);
-        platform.validate()?;
-        let mut others: Vec<_> = contain(|| {
+        let signature = operator.signature();
+        setup.platform.validate()?;
+        let setup = &*setup.as_seen_by(signature);
+        contain(|| {
             let attrs = setup.resolved_attrs(signature)?;
             let mut preparation = Preparation { setup, attrs, compile_info: None };
-            let applicable = operator.strategies().iter().filter(|it| it.applies_to(platform));
-            applicable.map(|&it| Ok((it, (it.0.prepare)(&mut preparation)?))).collect()
-        })?;
-        if others.is_empty() {
-            return Err(unsupported(operator, platform));
-        }
-        Ok(Self { operator, first: others.remove(0), others })
+            let mut prepared = (operator.strategies_on(&setup.platform))
+                .map(|it| Ok((it, (it.0.prepare)(&mut preparation)?)));
+            let first = prepared.next().ok_or_else(|| unsupported(operator, &setup.platform))??;
+            let others = prepared.collect::<Result<_>>()?;
+            let outputs = (signature.prepare_outputs)(&mut preparation)?;
+            Ok(Self { operator, first, others, outputs })
+        })
     }
 
     /// The operator.
@@ -65,33 +67,24 @@ impl Tiler {
         data: &mut [u8],
         launch: &mut Launch,
     ) -> Result<Strategy> {
-        self.run(&mut Frame { inputs, outputs, data, launch, inferred: None })
-    }
-
-    /// The outputs of a call, with those that are absent inferred. No plan is made.
-    ///
-    /// # Errors
-    ///
-    /// If a tensor breaks a rule of the operator's declaration.
-    pub fn infer(&self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Result<Vec<Output>> {
-        let (mut inferred, launch) = (Vec::new(), &mut Launch::default());
-        self.run(&mut Frame {
-            inputs,
-            outputs,
-            data: &mut [],
-            launch,
-            inferred: Some(&mut inferred),
-        })?;
-        Ok(inferred)
-    }
-
-    #[inline(always)]
-    fn run(&self, frame: &mut Frame<'_>) -> Result<Strategy> {
+        let frame = &mut Frame { operands: Operands { inputs, outputs }, data, launch };
         let (strategy, run) = &self.first;
         match contain(|| run(frame)) {
             Ok(()) => Ok(*strategy),
             Err(error) => self.try_others(error, frame),
         }
+    }
+
+    /// The outputs of a call, with those that are absent inferred. No plan is made.
+    ///
+    /// [`Operator::infer`] needs no platform, and takes unknown dims.
+    ///
+    /// # Errors
+    ///
+    /// If a tensor breaks a rule of the operator's declaration.
+    pub fn infer(&self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Result<Vec<Output>> {
+        let operands = Operands { inputs, outputs };
+        contain(|| (self.outputs)(operands)).map_err(|error| self.with_culprit(error, operands))
     }
 
     /// Goes on after the first strategy has returned `error`.
@@ -105,7 +98,7 @@ impl Tiler {
                 Err(next) => error = next,
             }
         }
-        Err(self.with_culprit(error, frame))
+        Err(self.with_culprit(error, frame.operands))
     }
 
     /// Asks each strategy again for its reason: keeping them would cost every call that succeeds.
@@ -117,28 +110,28 @@ impl Tiler {
         let reasons: Vec<String> =
             [&self.first].into_iter().chain(&self.others).filter_map(reason).collect();
         let message = format!("no strategy takes this call ({})", reasons.join("; "));
-        self.with_culprit(Error::refused(&[], message), frame)
+        self.with_culprit(Error::refused(&[], message), frame.operands)
     }
 
     /// An overflow names nobody. Its likeliest cause is the largest input.
     #[cold]
-    fn with_culprit(&self, error: Error, frame: &Frame<'_>) -> Error {
+    fn with_culprit(&self, error: Error, operands: Operands<'_>) -> Error {
         if !error.culprits().is_empty() {
-            return error;
+            return self.operator.signature().with_c_names(error);
         }
         let elements = |operand: &Operand<'_>| {
             let product =
                 |shape: &[i64]| shape.iter().fold(1i64, |all, &dim| all.saturating_mul(dim));
             operand.tensors().iter().map(|tensor| product(tensor.shape)).max()
         };
-        let inputs = self.operator.signature().inputs.iter().zip(frame.inputs);
+        let inputs = self.operator.signature().inputs.iter().zip(operands.inputs);
         let largest = inputs.rev().max_by_key(|(_, operand)| elements(operand));
         error.blame(&[largest.map_or("op", |(param, _)| param.name)])
     }
 }
 
-fn unsupported(operator: &Operator, platform: &Platform) -> Error {
-    let supported = |soc: &&Platform| operator.strategies().iter().any(|it| it.applies_to(soc));
+pub(super) fn unsupported(operator: &Operator, platform: &Platform) -> Error {
+    let supported = |soc: &&Platform| operator.strategies_on(soc).next().is_some();
     let mut families: Vec<_> =
         Platform::all().iter().filter(supported).map(|soc| soc.family.to_string()).collect();
     families.sort();

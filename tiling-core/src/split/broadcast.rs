@@ -1,7 +1,7 @@
 //! Broadcasting, for elementwise operators.
 
 use crate::error::cold;
-use crate::{Error, Result, Shape, Tensor, ensure};
+use crate::{Error, Result, Shape, Tensor, UNKNOWN_DIM, ensure};
 
 /// The shape that these tensors broadcast to, by NumPy's rule.
 ///
@@ -13,9 +13,10 @@ pub fn broadcast<const N: usize>(tensors: [Tensor<'_>; N]) -> Result<Shape> {
     for tensor in tensors {
         for ((out, &dim), axis) in shape.iter_mut().rev().zip(tensor.shape().iter().rev()).zip(1..)
         {
-            if *out == 1 {
+            // Only inference has unknown dims. One is either 1, or as long as the others.
+            if *out == 1 || (*out == UNKNOWN_DIM && dim != 1) {
                 *out = dim;
-            } else if dim != *out && dim != 1 {
+            } else if dim != *out && dim != 1 && dim != UNKNOWN_DIM {
                 return Err(cold(move || mismatch(&tensors, tensor, -axis)));
             }
         }
@@ -25,8 +26,11 @@ pub fn broadcast<const N: usize>(tensors: [Tensor<'_>; N]) -> Result<Shape> {
 
 /// Blames `later`, and the first tensor that gave the axis its length.
 fn mismatch(tensors: &[Tensor<'_>], later: Tensor<'_>, axis: i64) -> Error {
-    let first =
-        tensors.iter().copied().find(|tensor| tensor.dim_or_one(axis) != 1).unwrap_or(later);
+    let first = tensors
+        .iter()
+        .copied()
+        .find(|tensor| !matches!(tensor.dim_or_one(axis), 1 | UNKNOWN_DIM))
+        .unwrap_or(later);
     let (a, b) = (first.dim_or_one(axis), later.dim_or_one(axis));
     Error::refused(
         &[first.name(), later.name()],

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::dims::{positive_product, times_positive, unusual};
+use super::dims::{positive_product, unusual};
 use super::{Dims, MAX_RANK, TensorRef};
 use crate::{DType, Error, Format, Result};
 
@@ -25,13 +25,11 @@ pub struct Tensor<'a> {
 const SURELY_FITTING_BITS: u32 = 59;
 
 impl<'a> Tensor<'a> {
-    #[inline(always)]
     pub(crate) fn new(desc: &'a TensorRef<'a>, name: &'static str) -> Result<Self> {
-        let plain = desc.origin_shape.is_none_or(|shape| plain_count(shape).is_some());
-        let elements = match plain_count(desc.shape) {
-            Some(elements) if plain => elements,
-            _ => count_carefully(desc, name)?,
-        };
+        let elements = count("shape", desc.shape, desc.dtype, name)?;
+        if let Some(shape) = desc.origin_shape {
+            count("origin shape", shape, desc.dtype, name)?;
+        }
         Ok(Self { desc, shape: desc.shape, dtype: desc.dtype, elements, name })
     }
 
@@ -49,10 +47,13 @@ impl<'a> Tensor<'a> {
             Some(expected) if expected.equals(shape) => expected.positive_product()?,
             Some(_) => return unusual(),
         };
-        Some(Self { desc, shape, dtype, elements: if_plain(shape, elements)?, name })
+        if elements >> SURELY_FITTING_BITS != 0 || shape.len() > MAX_RANK {
+            return unusual();
+        }
+        Some(Self { desc, shape, dtype, elements, name })
     }
 
-    /// For a tensor that [`Self::new`] has accepted with this dtype.
+    /// For a tensor whose size is known to fit with this dtype.
     pub(super) fn again(desc: &'a TensorRef<'a>, dtype: DType, name: &'static str) -> Self {
         Self { desc, shape: desc.shape, dtype, elements: desc.shape.iter().product(), name }
     }
@@ -169,41 +170,19 @@ impl<'a> Tensor<'a> {
     }
 }
 
-/// The elements of a shape that is plainly valid: not empty, and not huge.
-#[inline(always)]
-fn plain_count(shape: &[i64]) -> Option<i64> {
-    if_plain(shape, shape.iter().copied().try_fold(1, times_positive)?)
-}
-
-#[inline(always)]
-fn if_plain(shape: &[i64], elements: i64) -> Option<i64> {
-    if elements >> SURELY_FITTING_BITS != 0 || shape.len() > MAX_RANK {
-        return unusual();
-    }
-    Some(elements)
-}
-
-#[cold]
-#[inline(never)]
-fn count_carefully(desc: &TensorRef<'_>, name: &'static str) -> Result<i64> {
-    let count = |what: &str, shape: &[i64]| {
-        let rank = shape.len();
-        let bytes = desc.dtype.bytes(1).max(1);
-        let fault = if rank > MAX_RANK {
-            format!("{what} has rank {rank}, but at most {MAX_RANK} is allowed")
-        } else if shape.iter().any(|&dim| dim < 0) {
-            format!("{what} is {shape:?}, but every dim must be known and not negative")
-        } else if shape.iter().try_fold(bytes, |size, &dim| size.checked_mul(dim.max(1))).is_none()
-        {
-            format!("{what} is {shape:?}, but its size as {} must be under 2^63 bytes", desc.dtype)
-        } else {
-            return Ok(shape.iter().product());
-        };
-        Err(Error::refused(&[name], fault))
+/// The elements of a valid shape.
+fn count(what: &str, shape: &[i64], dtype: DType, name: &str) -> Result<i64> {
+    let (rank, bytes) = (shape.len(), dtype.bytes(1).max(1));
+    let fault = if rank > MAX_RANK {
+        format!("{what} has rank {rank}, but at most {MAX_RANK} is allowed")
+    } else if shape.iter().any(|&dim| dim < 0) {
+        format!("{what} is {shape:?}, but every dim must be known and not negative")
+    } else if shape.iter().try_fold(bytes, |size, &dim| size.checked_mul(dim.max(1))).is_none() {
+        format!("{what} is {shape:?}, but its size as {dtype} must be under 2^63 bytes")
+    } else {
+        return Ok(shape.iter().product());
     };
-    let elements = count("shape", desc.shape)?;
-    desc.origin_shape.map_or(Ok(0), |shape| count("origin shape", shape))?;
-    Ok(elements)
+    Err(Error::refused(&[name], fault))
 }
 
 /// `float16[4, 1024]`.

@@ -2,6 +2,12 @@
 
 use super::{HostTensor, Shape, Tensor};
 
+/// A dim that is not known while a graph is compiled.
+pub const UNKNOWN_DIM: i64 = -1;
+
+/// The shape of a tensor whose rank is not known while a graph is compiled.
+pub const UNKNOWN_RANK: &[i64] = &[-2];
+
 /// What stands for one shape: a [`Tensor`], a slice or array of dims, a [`Shape`], or a pair of
 /// these, which stands for one after the other: `(x.leading(1), [blocks])`.
 #[diagnostic::on_unimplemented(
@@ -9,6 +15,9 @@ use super::{HostTensor, Shape, Tensor};
     note = "use a tensor, a slice or array of `i64`, a `Shape`, or a pair of these"
 )]
 pub trait Dims: Copy {
+    #[doc(hidden)]
+    const PARTIAL: bool = false;
+
     #[doc(hidden)]
     fn rank(&self) -> usize;
 
@@ -32,7 +41,7 @@ pub(crate) fn unusual<T>() -> Option<T> {
 }
 
 #[inline(always)]
-pub(super) fn times_positive(product: i64, dim: i64) -> Option<i64> {
+fn times_positive(product: i64, dim: i64) -> Option<i64> {
     if dim > 0 { product.checked_mul(dim).or_else(unusual) } else { unusual() }
 }
 
@@ -122,5 +131,47 @@ impl<A: Dims, B: Dims> Dims for (A, B) {
     #[inline(always)]
     fn positive_product(&self) -> Option<i64> {
         self.0.positive_product()?.checked_mul(self.1.positive_product()?)
+    }
+}
+
+/// The result of a function that makes a shape, and that carries unknown dims through by itself.
+///
+/// Inference gives a tensor to any other function only once all its dims are known. One that
+/// returns this also gets tensors with an [`UNKNOWN_DIM`], and must return that for each dim that
+/// depends on one.
+///
+/// ```
+/// use tiling_core::{PartialDims, UNKNOWN_DIM, prelude::*};
+///
+/// /// For `shape = halved(x)`.
+/// fn halved(x: Tensor<'_>) -> PartialDims<(&[i64], [i64; 1])> {
+///     let last = x.dim(-1);
+///     PartialDims((x.leading(1), [if last == UNKNOWN_DIM { last } else { last / 2 }]))
+/// }
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct PartialDims<D>(pub D);
+
+impl<D: Dims> Dims for PartialDims<D> {
+    const PARTIAL: bool = true;
+
+    #[inline]
+    fn rank(&self) -> usize {
+        self.0.rank()
+    }
+
+    #[inline]
+    fn copy_to(&self, out: &mut [i64]) {
+        self.0.copy_to(out);
+    }
+
+    #[inline]
+    fn equals(&self, dims: &[i64]) -> bool {
+        self.0.equals(dims)
+    }
+
+    #[inline]
+    fn positive_product(&self) -> Option<i64> {
+        self.0.positive_product()
     }
 }

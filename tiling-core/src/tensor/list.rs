@@ -3,8 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::element::Element;
 use super::{Dims, Tensor, TensorRef};
-use crate::op::input::Element;
 use crate::{DType, Result};
 
 /// A dynamic input or output: any number of [`Tensor`]s, or of [`HostTensor`](crate::HostTensor)s.
@@ -59,7 +59,13 @@ impl<'a, T: Element<'a>> TensorList<'a, T> {
         for (index, desc) in descs.iter().enumerate() {
             Tensor::usual(desc, name, expected(index))?;
         }
-        Some(Self { descs, dtypes: ListDTypes::Of(descs), name, element: PhantomData })
+        Some(Self::assumed(descs, name))
+    }
+
+    /// The list, unchecked.
+    #[inline]
+    pub(crate) fn assumed(descs: &'a [TensorRef<'a>], name: &'static str) -> Self {
+        Self { descs, dtypes: ListDTypes::Of(descs), name, element: PhantomData }
     }
 
     /// The number of tensors.

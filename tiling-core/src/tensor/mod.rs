@@ -2,13 +2,14 @@
 
 mod checked;
 pub(crate) mod dims;
+pub(crate) mod element;
 pub(crate) mod list;
 mod operand;
 pub(crate) mod shape;
 mod values;
 
 pub use checked::Tensor;
-pub use dims::Dims;
+pub use dims::{Dims, PartialDims, UNKNOWN_DIM, UNKNOWN_RANK};
 pub use list::TensorList;
 pub use operand::{Operand, OperandDesc, TensorDesc, TensorRef};
 pub use shape::{MAX_RANK, Shape};

@@ -6,27 +6,49 @@ use syn::Expr;
 use syn::spanned::Spanned;
 
 use super::Declaration;
-use super::param::{Param, Role, TensorRules, mentioned};
-
-/// A tensor parameter, with how to fetch it from the call.
-struct Operand<'a> {
-    param: &'a Param,
-    rules: &'a TensorRules,
-    fetch: TokenStream,
-    /// Holds the tensor if it has to be inferred.
-    room: Ident,
-}
+use super::param::{Param, Role, TensorRules};
 
 impl Declaration {
-    /// The body of a `prepare` function. It settles the attrs and the platform, and returns a
+    /// The body of a strategy's `prepare`. It settles the attrs and the platform, and returns a
     /// closure that binds each parameter under its own name and then evaluates `finish`.
     pub(super) fn prepare(&self, finish: TokenStream) -> TokenStream {
-        let (mut stores, mut loads, mut inputs, mut outputs) = (vec![], vec![], vec![], vec![]);
+        let (settle, bind) = self.binding();
+        quote! {
+            #settle
+            ::core::result::Result::Ok(__tiling::run(move |__frame| {
+                let __operands = __frame.operands;
+                #bind
+                #finish
+            }))
+        }
+    }
+
+    /// As [`Self::prepare`], for a closure that returns the outputs.
+    pub(super) fn prepare_outputs(&self) -> TokenStream {
+        let (settle, bind) = self.binding();
+        let outputs = self.outputs().map(|(Param { ident, .. }, rules)| {
+            let written = rules.used.as_ref().map_or(quote!(true), |it| quote!(#it));
+            quote!(__tiling::output(#ident, #written)?)
+        });
+        quote! {
+            #settle
+            #[allow(unused_variables)]
+            let __outputs = __tiling::outputs(move |__operands| {
+                #bind
+                ::core::result::Result::Ok(::core::convert::From::from([#(#outputs),*]))
+            });
+            ::core::result::Result::Ok(__outputs)
+        }
+    }
+
+    /// The statements for once a node, and those for each call.
+    fn binding(&self) -> (TokenStream, TokenStream) {
+        let (mut settle, mut bind) =
+            (TokenStream::new(), quote!(__operands.refuse_surplus(&__SIGNATURE)?;));
         let mut attrs = 0usize..;
-        for (position, param) in self.params.iter().enumerate() {
-            let Param { ident, ty, .. } = param;
+        for (position, Param { ident, ty, role, .. }) in self.params.iter().enumerate() {
             let stored = format_ident!("__stored_{position}");
-            let (store, load) = match &param.role {
+            let (store, load) = match role {
                 Role::Attr(_) => {
                     let index = attrs.next();
                     (quote!(attr::<#ty>(#index)?), quote!(<#ty as __tiling::Attr>::load(&#stored)))
@@ -39,79 +61,28 @@ impl Declaration {
                     quote!(&*#stored),
                 ),
                 Role::Refused => {
-                    loads.push(quote!(let #ident: #ty = __tiling::refused();));
+                    bind.extend(quote!(let #ident: #ty = __tiling::refused();));
                     continue;
                 }
-                Role::Input(rules) | Role::Output(rules) => {
-                    let (side, all) = match param.role {
-                        Role::Input(_) => (quote!(input), &mut inputs),
-                        _ => (quote!(output), &mut outputs),
-                    };
-                    let index = all.len();
-                    all.push(Operand {
-                        param,
-                        rules,
-                        fetch: quote!(__frame.#side(#index)),
-                        room: stored,
-                    });
-                    continue;
-                }
+                Role::Input(_) | Role::Output(_) => continue,
             };
-            stores.push(quote!(let #stored = __preparation.#store;));
-            loads.push(quote!(let #ident = #load;));
+            settle.extend(quote!(let #stored = __preparation.#store;));
+            bind.extend(quote!(let #ident = #load;));
         }
-        let call = self.call(&quote!(#(#loads)*), &inputs, &outputs, &finish);
-        quote! {
-            #(#stores)*
-            ::core::result::Result::Ok(__tiling::run(move |__frame| { #call }))
+        for index in 0..self.combinations.len() {
+            let (family, fitting) = (format_ident!("__family_{index}"), fitting(index));
+            settle
+                .extend(quote!(let #family = __preparation.family_under(&__COMBINATIONS[#index]);));
+            bind.extend(quote!(let mut #fitting = __tiling::Fitting::new(&__SIGNATURE, &__COMBINATIONS[#index], #family);));
         }
-    }
-
-    /// Plainly valid tensors take a shortcut, which is compiled once for each usual rank of the
-    /// first input: its loops then unroll and most shape rules fold away. Any other call starts
-    /// over on the general path.
-    fn call(
-        &self,
-        loads: &TokenStream,
-        inputs: &[Operand<'_>],
-        outputs: &[Operand<'_>],
-        finish: &TokenStream,
-    ) -> TokenStream {
-        let all = || inputs.iter().chain(outputs);
-        let rooms = outputs.iter().map(|output| &output.room);
-        let usual: TokenStream = all().map(|operand| self.bind(operand, true)).collect();
-        let general = all().map(|operand| self.bind(operand, false));
-        let reports =
-            outputs.iter().map(|Operand { param: Param { ident, .. }, rules, .. }| {
-                let written = rules.written.as_ref().map_or(quote!(true), |it| quote!(#it));
-                quote!(__frame.report(#ident, #written);)
-            });
-        let (ranks, input_count, output_count) = (1usize..=4, inputs.len(), outputs.len());
-        quote! {
-            '__usual: {
-                #loads
-                match __frame.usual_rank(#input_count, #output_count) {
-                    #(::core::option::Option::Some(#ranks) => { #usual return #finish; })*
-                    _ => break '__usual,
-                }
-            }
-            __tiling::apart(|| {
-                __frame.refuse_surplus(&__SIGNATURE)?;
-                #loads
-                #(#[allow(unused)] let mut #rooms: __tiling::Room<'_>;)*
-                #(#general)*
-                if __frame.only_infers() {
-                    #(#reports)*
-                    return ::core::result::Result::Ok(());
-                }
-                #finish
-            })
+        for (index, (param, rules)) in self.inputs().enumerate().chain(self.outputs().enumerate()) {
+            bind.extend(self.bind(index, param, rules));
         }
+        (settle, bind)
     }
 
     /// Binds one tensor under its name, and checks its rules.
-    fn bind(&self, operand: &Operand<'_>, usual: bool) -> TokenStream {
-        let Operand { param, rules, fetch, room } = operand;
+    fn bind(&self, index: usize, param: &Param, rules: &TensorRules) -> TokenStream {
         let (name, Param { ident, ty, .. }) = (param.name(), param);
         // Located at their rules, so that a wrong type is reported there, and once.
         let holder =
@@ -119,50 +90,64 @@ impl Declaration {
         let (dtypes, shapes) = (holder("__dtypes", &rules.dtype), holder("__shapes", &rules.shape));
         let (dtype_rule, shape_rule) = (rules.dtype.iter(), rules.shape.iter());
         let evaluate = quote!(#(let #dtypes = #dtype_rule;)* #(let #shapes = #shape_rule;)*);
-        let mentions_itself =
-            |rule: &Expr| mentioned(rule, &self.params).iter().any(|it| it.ident == *ident);
-        let late = rules.shape.iter().chain(&rules.dtype).any(mentions_itself);
+        let reads_itself = (rules.shape.iter().chain(&rules.dtype))
+            .any(|rule| self.mentioned(rule).iter().any(|it| it.ident == *ident));
+        let (fittings, places): (Vec<_>, Vec<_>) = (self.combinations.iter().enumerate())
+            .filter_map(|(index, table)| {
+                Some((fitting(index), table.tensors.iter().position(|it| it == ident)?))
+            })
+            .unzip();
 
-        let shaped = rules.shape.is_some() && !late;
-        let bind = if usual {
-            let expected = if shaped { quote!(#shapes) } else { quote!(__tiling::ANY_SHAPE) };
-            quote! {
-                let ::core::option::Option::Some(#ident) =
-                    <#ty as __tiling::Input>::bind_usual(#fetch, #name, #expected)
-                else { break '__usual };
+        let is_shaped = rules.shape.is_some() && !reads_itself;
+        let expected = if is_shaped { quote!(#shapes) } else { quote!(__tiling::ANY_SHAPE) };
+        let bind = match param.role {
+            Role::Output(_) if is_shaped => {
+                let dtypes =
+                    rules.dtype.as_ref().map_or(quote!(__tiling::ANY_DTYPE), |_| quote!(#dtypes));
+                let formats = rules.formats(&self.core);
+                quote! {
+                    let __rules = __tiling::Inferable {
+                        dtypes: #dtypes, shapes: #shapes, formats: #formats, ties: [#((#fittings, #places)),*],
+                    };
+                    let mut __room = ::core::option::Option::None;
+                    let (#ident, __has_shape): (#ty, _) =
+                        __tiling::bind_or_infer(__operands.output(#index), #name, __rules, &mut __room)?;
+                }
             }
-        } else if shaped && rules.dtype.is_some() && matches!(param.role, Role::Output(_)) {
-            quote! {
-                #room = ::core::default::Default::default();
-                let #ident = __tiling::bind_or_infer::<#ty>(#fetch, #name, #dtypes, #shapes, &mut #room)?;
+            _ => {
+                let side = if matches!(param.role, Role::Input(_)) {
+                    quote!(input)
+                } else {
+                    quote!(output)
+                };
+                quote!(let (#ident, __has_shape) = __tiling::bind::<#ty>(__operands.#side(#index), #name, #expected)?;)
             }
-        } else {
-            quote!(let #ident = <#ty as __tiling::Input>::bind(#fetch, #name)?;)
         };
 
         let own = self.check_own(ident, rules);
         let dtype = rules.dtype.as_ref().map(|rule| {
-            let culprits = self.culprits(param, rule);
+            let culprits = self.culprits(param, Some(rule));
             quote!(__tiling::check_dtype(#ident, #dtypes, #culprits)?;)
         });
-        let shape = rules.shape.as_ref().filter(|_| !(usual && shaped)).map(|rule| {
-            let culprits = self.culprits(param, rule);
+        let dtype = quote!(#dtype #(#fittings.narrow(#places, #ident)?;)*);
+        let shape = rules.shape.as_ref().map(|rule| {
+            let culprits = self.culprits(param, Some(rule));
             quote!(__tiling::check_shape(#ident, #shapes, #culprits)?;)
         });
         // A rule that reads the tensor itself may rely on its rank.
-        let (before, checks) = match late {
+        let (before, checks) = match reads_itself {
             true => (None, quote!(#own #evaluate #dtype #shape)),
-            false => (Some(evaluate), quote!(#dtype #own #shape)),
+            false => (Some(evaluate), quote!(#dtype #own if !__has_shape { #shape })),
         };
-        match &rules.written {
-            Some(written) => quote!(#before #bind if #written { #checks }),
+        match &rules.used {
+            Some(used) => quote!(#before #bind if #used { #checks }),
             None => quote!(#before #bind #checks),
         }
     }
 
     /// The checks that depend on no other argument.
     fn check_own(&self, ident: &Ident, rules: &TensorRules) -> TokenStream {
-        let (ranks, formats) = (rules.ranks(&self.core), rules.formats(&self.core));
+        let (ranks, formats) = (rules.ranks(), rules.formats(&self.core));
         let checks = [
             rules.rank.is_some().then(|| quote!(check_rank(#ident, #ranks))),
             rules.format.is_some().then(|| quote!(check_format(#ident, #formats))),
@@ -172,10 +157,15 @@ impl Declaration {
     }
 
     /// The tensor, and the first other argument that its rule depends on.
-    fn culprits(&self, param: &Param, rule: &Expr) -> TokenStream {
-        let others =
-            mentioned(rule, &self.params).into_iter().filter(|other| other.ident != param.ident);
+    pub(super) fn culprits(&self, param: &Param, rule: Option<&Expr>) -> TokenStream {
+        let mentioned = rule.into_iter().flat_map(|rule| self.mentioned(rule));
+        let others = mentioned.filter(|other| other.ident != param.ident);
         let names = [param].into_iter().chain(others).take(2).map(Param::name);
         quote!(&[#(#names),*])
     }
+}
+
+/// The variable with the rows of a `#[combinations]` table that still fit.
+fn fitting(index: usize) -> Ident {
+    format_ident!("__fitting_{index}")
 }

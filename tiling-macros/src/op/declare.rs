@@ -2,17 +2,19 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Expr;
+use syn::{Expr, Type};
 
 use super::Declaration;
-use super::param::{AttrRules, Param, Role, TensorRules, mentioned};
-use crate::tokens::optional;
+use super::param::{AttrRules, Param, Role, TensorRules};
+use crate::tokens::{optional, ungrouped, ungrouped_type};
 
-/// A list attr is a slice, but is written as an array.
-fn attr_value(value: &Expr) -> TokenStream {
-    match value {
-        Expr::Array(_) | Expr::Repeat(_) => quote!(&#value[..]),
-        other => quote!(#other),
+/// A value of an attr. A list is a slice, but may be written as an array.
+pub(super) fn attr_value(param: &Param, value: &Expr) -> TokenStream {
+    let is_slice = matches!(&param.spelling, Type::Reference(it) if matches!(ungrouped_type(&it.elem), Type::Slice(_)));
+    if is_slice || matches!(ungrouped(value), Expr::Array(_) | Expr::Repeat(_)) {
+        quote!(&(#value)[..])
+    } else {
+        quote!(#value)
     }
 }
 
@@ -38,39 +40,56 @@ impl Declaration {
     /// `static __SIGNATURE`. Its address tells the registry that two strategies share it.
     pub(super) fn signature(&self) -> TokenStream {
         let Self { core, name, doc, .. } = self;
-        let (mut inputs, mut outputs, mut attrs) = (Vec::new(), Vec::new(), Vec::new());
-        let mut checks = Vec::new();
-        for param @ Param { ty, .. } in &self.params {
-            match &param.role {
-                Role::Input(rules) => inputs.push(self.tensor(param, rules)),
-                Role::Output(rules) => outputs.push(self.tensor(param, rules)),
-                Role::Attr(rules) => attrs.push(self.attr(param, rules)),
-                Role::CompileInfo => checks.push(
-                    quote!(__tiling::check_compile_info::<<#ty as ::core::ops::Deref>::Target>),
-                ),
-                Role::Context | Role::Refused => {}
-            }
-        }
+        let mut inputs = Vec::from_iter(self.tensors().enumerate().map(|it| self.tensor(it)));
+        let outputs = inputs.split_off(self.inputs().count());
+        let attrs = self.attrs().map(|(param, rules)| self.attr(param, rules));
+        let infos = self.params.iter().filter(|param| matches!(param.role, Role::CompileInfo));
+        let infos = infos.map(|param| &param.ty);
+        let combinations = self.combinations.iter().map(|table| table.declare(self));
+        let count = self.combinations.len();
+        let cores = self.cores.as_ref().map_or(quote!(Mixed), |cores| quote!(#cores));
+        let prepare_outputs = self.prepare_outputs();
         quote! {
-            static __SIGNATURE: #core::op::Signature =
-                __tiling::declare::signature(#name, #doc, &[#(#inputs),*], &[#(#outputs),*], &[#(#attrs),*], &[#(#checks),*]);
+            static __COMBINATIONS: [#core::op::Combinations; #count] = [#(#combinations),*];
+
+            #[allow(non_snake_case)]
+            static __SIGNATURE: #core::op::Signature = __tiling::declare::signature(
+                #name,
+                #doc,
+                #core::op::Cores::#cores,
+                __tiling::declare::Arguments {
+                    inputs: &[#(#inputs),*],
+                    outputs: &[#(#outputs),*],
+                    attrs: &[#(#attrs),*],
+                    combinations: &__COMBINATIONS,
+                    compile_info_checks: &[#(__tiling::check_compile_info::<<#infos as ::core::ops::Deref>::Target>),*],
+                },
+                |__preparation| { #prepare_outputs },
+            );
         }
     }
 
-    fn tensor(&self, param: &Param, rules: &TensorRules) -> TokenStream {
-        let (core, name, Param { ty, doc, .. }) = (&self.core, param.name(), param);
+    fn tensor(&self, (position, (param, rules)): (usize, (&Param, &TensorRules))) -> TokenStream {
+        let (name, rust_name, Param { ty, doc, .. }) = (param.name(), param.rust_name(), param);
         let source = |expr: Option<&Expr>| optional(expr.map(source_text));
-        let is_fixed = |dtype: &&Expr| mentioned(dtype, &self.params).is_empty();
+        let is_fixed = |dtype: &&Expr| self.mentioned(dtype).is_empty();
         let dtypes = match rules.dtype.as_ref().filter(is_fixed) {
             Some(rule) => quote!(|| __tiling::ExpectedDTypes::at(#rule, 0)),
             None => quote!(|| ::core::option::Option::None),
         };
         let dtype_rule = source(rules.dtype.as_ref().filter(|dtype| !is_fixed(dtype)));
-        let (shape_rule, written_rule) =
-            (source(rules.shape.as_ref()), source(rules.written.as_ref()));
-        let (ranks, formats, nonempty) = (rules.ranks(core), rules.formats(core), rules.nonempty);
+        let is_input = matches!(param.role, Role::Input(_));
+        let shape_rule = source(rules.shape.as_ref());
+        let read_rule = source(rules.used.as_ref().filter(|_| is_input));
+        let written_rule = source(rules.used.as_ref().filter(|_| !is_input));
+        let replaced =
+            self.inputs().find(|(input, _)| Some(&input.ident) == rules.in_place.as_ref());
+        let in_place = optional(replaced.map(|(input, _)| input.name()));
+        let (ranks, formats, nonempty) = (rules.ranks(), rules.formats(&self.core), rules.nonempty);
+        let functions = self.rule_functions(position, param, rules);
         quote! {
-            __tiling::declare::tensor::<#ty>(#name, #doc, __tiling::declare::Constraints {
+            __tiling::declare::tensor::<#ty>(#name, #rust_name, #doc, __tiling::declare::Constraints {
+                in_place: #in_place,
                 dtypes: #dtypes,
                 ranks: #ranks,
                 formats: #formats,
@@ -78,6 +97,8 @@ impl Declaration {
                 shape_rule: #shape_rule,
                 dtype_rule: #dtype_rule,
                 written_rule: #written_rule,
+                read_rule: #read_rule,
+                rules: #functions,
             })
         }
     }
@@ -85,15 +106,15 @@ impl Declaration {
     fn attr(&self, param: &Param, rules: &AttrRules) -> TokenStream {
         let (core, name, Param { ty, doc, .. }) = (&self.core, param.name(), param);
         let default = optional(rules.default.as_ref().map(|default| {
-            let default = attr_value(default);
+            let default = attr_value(param, default);
             quote!(<#ty as __tiling::Attr>::into_value(#default))
         }));
-        let list = |values: &Expr| match values {
+        let list = |values: &Expr| match ungrouped(values) {
             Expr::Array(array) => {
-                let values = array.elems.iter().map(attr_value);
-                quote!(__tiling::declare::values::<#ty>([#(#values),*]))
+                let values = array.elems.iter().map(|value| attr_value(param, value));
+                quote!(__tiling::declare::values::<#ty, #ty>([#(#values),*]))
             }
-            other => quote!(__tiling::declare::values::<#ty>(#other)),
+            other => quote!(__tiling::declare::values::<#ty, _>(#other)),
         };
         let domain = match (&rules.one_of, &rules.range) {
             (_, Some(range)) => quote!(__tiling::declare::range::<#ty>(#range)),
@@ -104,6 +125,7 @@ impl Declaration {
             _ => quote!(#core::op::AttrDomain::Any),
         };
         let examples = rules.examples.as_ref().map_or(quote!(__tiling::Vec::new()), list);
-        quote!(__tiling::declare::attr::<#ty>(#name, #doc, || #default, || #domain, || #examples))
+        let rust_name = param.rust_name();
+        quote!(__tiling::declare::attr::<#ty>(#name, #rust_name, #doc, || #default, || #domain, || #examples))
     }
 }

@@ -3,8 +3,11 @@
 //! Both declare an operator by a list of [`Param`]s: a function's parameters, or a struct's fields.
 
 mod bind;
+mod combinations;
 mod declare;
+mod infer;
 mod param;
+mod reads;
 mod strategy;
 mod types;
 
@@ -12,11 +15,12 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::{Fields, GenericParam, Item, Token};
+use syn::{Attribute, Fields, GenericParam, Item, Token};
 
 use crate::errors::Errors;
 use crate::options::{self, Options};
-use param::Param;
+use combinations::Combinations;
+use param::{AttrRules, Param, Role, TensorRules};
 pub(crate) use strategy::expand as expand_tiling;
 
 /// An operator's declaration.
@@ -25,6 +29,61 @@ struct Declaration {
     name: String,
     doc: TokenStream,
     params: Vec<Param>,
+    combinations: Vec<Combinations>,
+    cores: Option<Ident>,
+}
+
+impl Declaration {
+    /// Takes the options and the attributes that are about the operator, and not about a strategy.
+    fn parse(
+        (core, name): (TokenStream, String),
+        params: Vec<Param>,
+        options: &mut Options,
+        attrs: &mut Vec<Attribute>,
+        errors: &mut Errors,
+    ) -> Self {
+        param::refuse_namesakes(&params, errors);
+        let cores = options.value("cores", errors);
+        let combinations = Combinations::take(attrs, &params, &core, errors);
+        let declaration =
+            Self { core, name, doc: options::doc(attrs), params, combinations, cores };
+        declaration.check_in_place(errors);
+        declaration
+    }
+
+    fn check_in_place(&self, errors: &mut Errors) {
+        let mut replaced = Vec::new();
+        for ident in self.tensors().filter_map(|(_, rules)| rules.in_place.as_ref()) {
+            if !self.inputs().any(|(input, _)| input.ident == *ident) {
+                errors.at(ident, format_args!("`{ident}` is not an input"));
+            } else if replaced.contains(&ident) {
+                errors.at(ident, format_args!("two outputs are in place of `{ident}`"));
+            }
+            replaced.push(ident);
+        }
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = (&Param, &TensorRules)> {
+        let inputs = self.params.iter().filter(|param| matches!(param.role, Role::Input(_)));
+        inputs.filter_map(|param| Some((param, param.tensor_rules()?)))
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = (&Param, &TensorRules)> {
+        let outputs = self.params.iter().filter(|param| matches!(param.role, Role::Output(_)));
+        outputs.filter_map(|param| Some((param, param.tensor_rules()?)))
+    }
+
+    /// The inputs, and then the outputs. A tensor's position is its index here.
+    fn tensors(&self) -> impl Iterator<Item = (&Param, &TensorRules)> {
+        self.inputs().chain(self.outputs())
+    }
+
+    fn attrs(&self) -> impl Iterator<Item = (&Param, &AttrRules)> {
+        self.params.iter().filter_map(|param| match &param.role {
+            Role::Attr(rules) => Some((param, &**rules)),
+            _ => None,
+        })
+    }
 }
 
 /// Splits `Operator, options...`.
@@ -58,13 +117,15 @@ pub(crate) fn expand_args(
     };
     let (name, mut options) = operator_and_options(options, errors);
     let core = options.core(errors);
-    options.finish(errors);
     let mut params = Vec::new();
     for field in &mut item.fields {
         let doc = options::doc(&field.attrs);
         params.push(Param::parse(field.ident.clone()?, &field.ty, doc, &mut field.attrs, errors));
     }
-    param::refuse_namesakes(&params, errors);
+    let fields: Vec<_> = params.iter().map(|param| param.ident.clone()).collect();
+    let title = (core, name.as_ref().map(|name| name.unraw().to_string()).unwrap_or_default());
+    let declaration = Declaration::parse(title, params, &mut options, &mut item.attrs, errors);
+    options.finish(errors);
     if !matches!(Vec::from_iter(&item.generics.params)[..], [GenericParam::Lifetime(_)]) {
         errors.at(
             &item.ident,
@@ -75,14 +136,7 @@ pub(crate) fn expand_args(
     // A declared argument is checked even if no strategy reads it.
     item.attrs.push(syn::parse_quote!(#[allow(dead_code)]));
 
-    let ident = &item.ident;
-    let fields: Vec<_> = params.iter().map(|param| param.ident.clone()).collect();
-    let declaration = Declaration {
-        core,
-        name: name?.unraw().to_string(),
-        doc: options::doc(&item.attrs),
-        params,
-    };
+    let ident = name.and(Some(&item.ident))?;
     let (core, signature) = (&declaration.core, declaration.signature());
     let prepare = declaration.prepare(quote!(__strategy(&#ident { #(#fields),* }, __frame)));
     Some(quote! {

@@ -3,18 +3,24 @@
 use std::collections::HashSet;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, Expr, ExprArray, RangeLimits, Type};
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, LitStr, Type, parse_quote};
 
 use crate::errors::Errors;
 use crate::options::{self, Options};
+use crate::tokens::{constant_list, ungrouped_type};
 
 pub(super) struct Param {
     pub(super) ident: Ident,
+    /// `name = "..."`.
+    rename: Option<LitStr>,
     /// The type with its lifetimes elided, so that it can be named anywhere.
     pub(super) ty: TokenStream,
     pub(super) doc: TokenStream,
+    /// The type as it is written.
+    pub(super) spelling: Type,
     pub(super) role: Role,
 }
 
@@ -33,9 +39,11 @@ pub(super) struct TensorRules {
     pub(super) dtype: Option<Expr>,
     pub(super) shape: Option<Expr>,
     pub(super) rank: Option<Expr>,
-    pub(super) format: Option<ExprArray>,
+    pub(super) format: Option<Expr>,
     pub(super) nonempty: bool,
-    pub(super) written: Option<Expr>,
+    /// `read` for an input, and `written` for an output.
+    pub(super) used: Option<Expr>,
+    pub(super) in_place: Option<Ident>,
 }
 
 pub(super) struct AttrRules {
@@ -56,7 +64,7 @@ impl Param {
         errors: &mut Errors,
     ) -> Self {
         options::refuse_cfg(attrs, errors);
-        let mut role = Role::Context;
+        let (mut role, mut rename) = (Role::Context, None);
         for name in Self::ROLES {
             let Some(mut options) = Options::take(attrs, name, errors) else { continue };
             if !matches!(role, Role::Context) {
@@ -72,60 +80,76 @@ impl Param {
                 "attr" => Role::Attr(AttrRules::parse(&mut options, errors).into()),
                 _ => Role::CompileInfo,
             };
+            if !matches!(role, Role::CompileInfo) {
+                rename = options.value("name", errors).filter(|name| is_c_name(name, errors));
+            }
             options.finish(errors);
         }
         if let Some(reason) = super::types::fault(&role, ty) {
             errors.at(ty, reason);
             role = Role::Refused;
         }
-        Self { ident, ty: elide_lifetimes(ty.to_token_stream()), doc, role }
+        let spelling = ungrouped_type(ty).clone();
+        Self { ident, rename, ty: elide_lifetimes(ty.to_token_stream()), spelling, doc, role }
     }
 
-    /// The name in CANN. A leading underscore only says that the function does not read it.
+    /// The name in CANN.
     pub(super) fn name(&self) -> String {
+        self.rename.as_ref().map_or_else(|| self.rust_name(), LitStr::value)
+    }
+
+    /// A leading underscore only says that the function does not read it.
+    pub(super) fn rust_name(&self) -> String {
         let name = self.ident.unraw().to_string();
         name.strip_prefix('_').unwrap_or(&name).to_owned()
     }
+
+    pub(super) fn tensor_rules(&self) -> Option<&TensorRules> {
+        match &self.role {
+            Role::Input(rules) | Role::Output(rules) => Some(rules),
+            _ => None,
+        }
+    }
+}
+
+/// The name becomes that of an argument of the operator's C API.
+fn is_c_name(name: &LitStr, errors: &mut Errors) -> bool {
+    let text = name.value();
+    let is_valid = text.starts_with(|first: char| !first.is_ascii_digit())
+        && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    if !is_valid {
+        errors.at(name, format_args!("{text:?} is not a name in C"));
+    }
+    is_valid
 }
 
 impl TensorRules {
     fn parse(options: &mut Options, is_output: bool, errors: &mut Errors) -> Self {
-        Self {
+        let mut rules = Self {
             dtype: options.value("dtype", errors),
             shape: options.value("shape", errors),
             rank: options.value("rank", errors),
             format: options.value("format", errors),
             nonempty: options.flag("nonempty", errors).is_some(),
-            written: is_output.then(|| options.value("written", errors)).flatten(),
+            used: options.value(if is_output { "written" } else { "read" }, errors),
+            in_place: is_output.then(|| options.value("in_place", errors)).flatten(),
+        };
+        if let Some(input) = &rules.in_place {
+            rules.dtype.get_or_insert_with(|| parse_quote!(#input));
+            rules.shape.get_or_insert_with(|| parse_quote!(#input));
         }
+        rules
     }
 
     /// `rank = ...` as an inclusive range.
-    pub(super) fn ranks(&self, core: &TokenStream) -> TokenStream {
-        let highest = quote!(#core::MAX_RANK);
-        let (low, high) = match &self.rank {
-            None => (quote!(0), highest),
-            Some(Expr::Range(range)) => (
-                range.start.as_ref().map_or(quote!(0), ToTokens::to_token_stream),
-                match (&range.end, range.limits) {
-                    (None, _) => highest,
-                    (Some(end), RangeLimits::Closed(_)) => quote!(#end),
-                    (Some(end), RangeLimits::HalfOpen(_)) => quote!((#end) - 1),
-                },
-            ),
-            Some(rank) => (quote!(#rank), quote!(#rank)),
-        };
-        quote!(::core::ops::RangeInclusive::new(#low, #high))
+    pub(super) fn ranks(&self) -> TokenStream {
+        let rank = self.rank.as_ref().map_or(quote!(..), ToTokens::to_token_stream);
+        quote_spanned!(rank.span()=> const { __tiling::declare::Rank(#rank).range() })
     }
 
-    /// `format = [ND, ...]` as a slice.
+    /// `format = ...` as a slice.
     pub(super) fn formats(&self, core: &TokenStream) -> TokenStream {
-        let names = self.format.iter().flat_map(|formats| &formats.elems);
-        let formats = names.map(|format| match format {
-            Expr::Path(path) if path.path.get_ident().is_some() => quote!(#core::Format::#path),
-            other => quote!(#other),
-        });
-        quote!(&[#(#formats),*])
+        constant_list(self.format.as_ref(), quote!(#core::Format), quote!(__tiling::formats))
     }
 }
 
@@ -168,29 +192,4 @@ pub(super) fn elide_lifetimes(tokens: TokenStream) -> TokenStream {
         }
     };
     tokens.into_iter().map(elide).collect()
-}
-
-/// The parameters that `expr` refers to, in order of appearance.
-pub(super) fn mentioned<'p>(expr: &Expr, params: &'p [Param]) -> Vec<&'p Param> {
-    fn search<'p>(tokens: TokenStream, params: &'p [Param], found: &mut Vec<&'p Param>) {
-        let mut dots = 0;
-        for token in tokens {
-            match &token {
-                TokenTree::Group(group) => search(group.stream(), params, found),
-                // After one dot it is a field or a method; after two, the end of a range.
-                TokenTree::Ident(ident) if dots != 1 => {
-                    found.extend(params.iter().find(|param| param.ident == *ident));
-                }
-                _ => {}
-            }
-            dots = if matches!(&token, TokenTree::Punct(it) if it.as_char() == '.') {
-                dots + 1
-            } else {
-                0
-            };
-        }
-    }
-    let mut found = Vec::new();
-    search(expr.to_token_stream(), params, &mut found);
-    found
 }

@@ -4,13 +4,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprArray, FnArg, GenericParam, Item, ItemFn, Pat, ReturnType, Type};
+use syn::{Expr, FnArg, GenericParam, Item, ItemFn, LitStr, Pat, ReturnType, Type};
 
-use super::param::{Param, elide_lifetimes, refuse_namesakes};
+use super::param::{Param, elide_lifetimes};
 use super::{Declaration, operator_and_options};
 use crate::errors::Errors;
 use crate::options;
-use crate::tokens::optional;
+use crate::tokens::{constant_list, optional, ungrouped, ungrouped_type};
 
 pub(crate) fn expand(
     options: TokenStream,
@@ -23,31 +23,40 @@ pub(crate) fn expand(
         return None;
     };
     let (operator, mut options) = operator_and_options(options, errors);
-    let families: Option<ExprArray> = options.value("soc", errors);
+    let families: Option<Expr> = options.value("soc", errors);
     let when: Option<Expr> = options.value("when", errors);
     let priority: Option<Expr> = options.value("priority", errors);
     let keys = options.value_with("keys", Pat::parse_multi_with_leading_vert, errors);
     let kernel: Option<Expr> = options.value("kernel", errors);
     let core_type: Option<Ident> = options.value("core_type", errors);
+    let kernel_file = options.value("kernel_file", errors).filter(|it| is_file_stem(it, errors));
     let core = options.core(errors);
-    options.finish(errors);
-    if let Some(families) = families.as_ref().filter(|families| families.elems.is_empty()) {
-        errors.at(families, "name a family, or leave `soc` out for all");
-    }
+    let families = families_of(families.as_ref(), &core, errors);
 
     // A declared argument is checked even if the function does not read it.
     item.attrs.push(syn::parse_quote!(#[allow(unused_variables, clippy::too_many_arguments)]));
     let shared = shared_arguments(item);
-    let params = if shared.is_none() { parse_params(item, errors) } else { Some(Vec::new()) };
-    let outcome = return_type(item, errors)?;
-    let (operator, params) = (operator?, params?);
+    let name = operator.as_ref().map(|name| name.unraw().to_string()).unwrap_or_default();
+    let declaration = if shared.is_none() {
+        let (params, all_named) = parse_params(item, errors);
+        let title = (core.clone(), name.clone());
+        let declaration = Declaration::parse(title, params, &mut options, &mut item.attrs, errors);
+        all_named.then_some(declaration)
+    } else {
+        for attr in item.attrs.extract_if(.., |attr| attr.path().is_ident("combinations")) {
+            errors.at(attr, "this is about the operator, so it belongs on the `#[op_args]` struct");
+        }
+        None
+    };
+    options.finish(errors);
+    let (outcome, operator) = (return_type(item, errors)?, operator?);
     if !item.attrs.iter().any(|attr| attr.path().is_ident("inline")) {
         // Once inlined, the plan goes from registers to the host's buffer.
         item.attrs.push(syn::parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     }
 
     let function = &item.sig.ident;
-    let (name, doc) = (operator.unraw().to_string(), options::doc(&item.attrs));
+    let doc = options::doc(&item.attrs);
     let emit = |arguments| quote!(<__Outcome as __tiling::Outcome>::emit(__function(#arguments), __frame, __narrow));
     let (definitions, signature, prepare) = match shared {
         Some(args) => {
@@ -61,20 +70,15 @@ pub(crate) fn expand(
             )
         }
         None => {
-            let idents = params.iter().map(|param| &param.ident);
+            let declaration = declaration?;
+            let idents = declaration.params.iter().map(|param| &param.ident);
             let emit = emit(quote!(#(#idents),*));
-            let declaration = Declaration { core: core.clone(), name, doc: doc.clone(), params };
             (declaration.signature(), quote!(&__SIGNATURE), declaration.prepare(emit))
         }
     };
 
     let function_name = function.unraw().to_string();
-    let families =
-        families.iter().flat_map(|families| &families.elems).map(|family| match family {
-            Expr::Path(path) if path.path.get_ident().is_some() => quote!(#core::Family::#path),
-            other => quote!(#other),
-        });
-    let when = optional(when);
+    let (when, kernel_file) = (optional(when), optional(kernel_file));
     let priority = priority.map_or(quote!(0), Expr::into_token_stream);
     let core_type = core_type.map_or(quote!(Vector), Ident::into_token_stream);
     let keys = keys.map_or(quote!(_), Pat::into_token_stream);
@@ -113,10 +117,11 @@ pub(crate) fn expand(
             doc: #doc,
             place: #place,
             signature: #signature,
-            families: &[#(#families),*],
+            families: #families,
             when: #when,
             priority: #priority,
             core_type: #core::op::CoreType::#core_type,
+            kernel_file: #kernel_file,
             data: <__Data as #core::TilingData>::LAYOUT,
             key: <__Key as #core::TilingKey>::LAYOUT,
             declares: |__key| __tiling::declares(__key, __narrow),
@@ -126,18 +131,43 @@ pub(crate) fn expand(
     })
 }
 
+/// `soc = ...` as a slice, which is empty for all families.
+pub(super) fn families_of(
+    soc: Option<&Expr>,
+    core: &TokenStream,
+    errors: &mut Errors,
+) -> TokenStream {
+    if let Some(Expr::Array(families)) = soc.map(ungrouped)
+        && families.elems.is_empty()
+    {
+        errors.at(families, "name a family, or leave `soc` out for all");
+    }
+    constant_list(soc, quote!(#core::Family), quote!(#core::Family))
+}
+
+fn is_file_stem(name: &LitStr, errors: &mut Errors) -> bool {
+    let text = name.value();
+    let is_valid =
+        !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
+    if !is_valid {
+        errors
+            .at(name, "give the file's name without folder or extension, as in \"gelu_quant_apt\"");
+    }
+    is_valid
+}
+
 /// The `#[op_args]` struct, if the function takes a reference to one and nothing else.
 fn shared_arguments(item: &ItemFn) -> Option<TokenStream> {
     let [FnArg::Typed(only)] = Vec::from_iter(&item.sig.inputs)[..] else { return None };
-    let Type::Reference(reference) = &*only.ty else { return None };
+    let Type::Reference(reference) = ungrouped_type(&only.ty) else { return None };
     let has_role =
         only.attrs.iter().any(|attr| Param::ROLES.iter().any(|role| attr.path().is_ident(role)));
-    let is_platform =
-        matches!(&*reference.elem, Type::Path(ty) if ty.path.segments.last()?.ident == "Platform");
+    let is_platform = matches!(ungrouped_type(&reference.elem), Type::Path(ty) if ty.path.segments.last()?.ident == "Platform");
     (!has_role && !is_platform).then(|| elide_lifetimes(reference.elem.to_token_stream()))
 }
 
-fn parse_params(item: &mut ItemFn, errors: &mut Errors) -> Option<Vec<Param>> {
+/// The parameters that have a name, and whether all do.
+fn parse_params(item: &mut ItemFn, errors: &mut Errors) -> (Vec<Param>, bool) {
     let params: Vec<Option<Param>> = (item.sig.inputs.iter_mut())
         .map(|input| {
             let FnArg::Typed(input) = input else {
@@ -159,9 +189,8 @@ fn parse_params(item: &mut ItemFn, errors: &mut Errors) -> Option<Vec<Param>> {
             name.and(Some(param))
         })
         .collect();
-    let params: Vec<Param> = params.into_iter().collect::<Option<_>>()?;
-    refuse_namesakes(&params, errors);
-    Some(params)
+    let all_named = params.iter().all(Option::is_some);
+    (params.into_iter().flatten().collect(), all_named)
 }
 
 fn return_type(item: &ItemFn, errors: &mut Errors) -> Option<Type> {

@@ -4,12 +4,15 @@ use tiling_core::prelude::*;
 
 use super::kernel::{self, Blocks, int8_buffers, slice_buffers, tile_buffers};
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS, slots};
-use crate::quant::{QUANTISED, RoundMode, ensure_int8, ensure_rounding};
+use crate::quant::{QUANTISED, RoundMode, ensure_rounding};
 
+const INT8_FAMILIES: [Family; 2] = [Family::Ascend910B, Family::Ascend910_93];
 const HIFLOAT8_MAXIMA: [f32; 4] = [15.0, 56.0, 224.0, 32768.0];
 
 /// Quantises each block of a matrix, or of a batch of them, by its own maximum.
-#[op_args(DynamicBlockQuant)]
+#[op_args(DynamicBlockQuant, cores = Vector)]
+#[combinations(of = [x], dtypes = [[F16], [Bf16]], soc = INT8_FAMILIES)]
+#[combinations(of = [y], dtypes = [[I8]], soc = INT8_FAMILIES)]
 struct DynamicBlockQuant<'a> {
     platform: &'a Platform,
     #[input(dtype = [F16, Bf16, F32], rank = 2..=3, nonempty)]
@@ -40,16 +43,11 @@ struct DynamicBlockQuant<'a> {
 }
 
 /// 16-bit floats to int8, in blocks of 1 × 128.
-#[op_tiling(DynamicBlockQuant, soc = [Ascend910B, Ascend910_93], kernel = kernel::describe_int8)]
+#[op_tiling(DynamicBlockQuant, soc = INT8_FAMILIES, kernel = kernel::describe_int8)]
 fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8Key>> {
     let DynamicBlockQuant { platform, x, row_block_size, col_block_size, dst_type_max, .. } = *op;
     let soc = &platform.soc;
-    let key = match x.dtype() {
-        F16 => Int8Key::F16,
-        Bf16 => Int8Key::Bf16,
-        other => refuse!([x], "dtype is {other}, but must be float16 or bfloat16 on {soc}"),
-    };
-    ensure_int8(op.dst_type, platform)?;
+    let key = if x.dtype() == F16 { Int8Key::F16 } else { Int8Key::Bf16 };
     ensure_rounding(op.round_mode, I8, [])?;
     let unset = dst_type_max.abs() <= f32::EPSILON || dst_type_max == f32::INFINITY;
     ensure!(unset, [dst_type_max], "is {dst_type_max}, but must be 0 on {soc}");
@@ -81,7 +79,8 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
 /// Any dtypes and blocks, on a grid of cores.
 #[op_tiling(
     DynamicBlockQuant,
-    when = |soc| !matches!(soc.family, Family::Ascend910B | Family::Ascend910_93),
+    when = |soc| !INT8_FAMILIES.contains(&soc.family),
+    kernel_file = "dynamic_block_quant_apt",
     kernel = kernel::describe_grid,
 )]
 fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, GridKey>> {

@@ -4,7 +4,7 @@ use tiling_core::prelude::*;
 
 use super::kernel::{self, ROW_SCALES, row_stride};
 use super::{Approximate, DTypes, Extent, GeluQuantKey, GeluQuantTilingData, QuantMode, Template};
-use crate::quant::{QUANTISED, RoundMode, ensure_int8, ensure_rounding};
+use crate::quant::{QUANTISED, RoundMode, ensure_rounding};
 
 /// Fewer elements are not worth a core.
 const MIN_RUN: i64 = 128;
@@ -12,7 +12,8 @@ const WORKSPACE: i64 = 20 << 20;
 const UNTILED: Tiles = Tiles { size: 1, count: 1, tail: 1 };
 
 /// Applies GELU, and quantises by a given scale or by each row's maximum.
-#[op_args(GeluQuant)]
+#[op_args(GeluQuant, cores = Vector)]
+#[combinations(of = [y], dtypes = [[I8]], when = |soc| !soc.is_regbase())]
 struct GeluQuant<'a> {
     platform: &'a Platform,
     #[input(dtype = [F32, F16, Bf16], rank = ..=8)]
@@ -21,7 +22,7 @@ struct GeluQuant<'a> {
     #[input(dtype = [x.dtype(), F32])]
     input_scale: Option<Tensor<'a>>,
     /// Like the scale. Dynamic mode ignores it.
-    #[input]
+    #[input(dtype = input_scale, read = quant_mode == QuantMode::Static)]
     input_offset: Option<Tensor<'a>>,
     #[output(dtype = dst_type, shape = x)]
     y: Tensor<'a>,
@@ -41,7 +42,7 @@ struct GeluQuant<'a> {
 }
 
 /// For SoCs with vector registers.
-#[op_tiling(GeluQuant, when = Platform::is_regbase, kernel = kernel::describe)]
+#[op_tiling(GeluQuant, when = Platform::is_regbase, kernel_file = "gelu_quant_apt", kernel = kernel::describe)]
 fn regbase(op: &GeluQuant) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
     ensure_rounding(op.round_mode, op.dst_type, [RoundMode::Round, RoundMode::Hybrid])?;
     op.plan(true, [11, 11, 13, 13])
@@ -50,7 +51,6 @@ fn regbase(op: &GeluQuant) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
 /// For all other SoCs.
 #[op_tiling(GeluQuant, when = |soc| !soc.is_regbase(), kernel = kernel::describe)]
 fn classic(op: &GeluQuant) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
-    ensure_int8(op.dst_type, op.platform)?;
     ensure_rounding(op.round_mode, I8, [])?;
     ensure!(op.x.rank() > 0, [x], "is a scalar, but must have an axis before regbase");
     op.plan(false, [4, 6, 6, 7])
@@ -148,7 +148,7 @@ impl GeluQuant<'_> {
             return Ok((scale_extent, Extent::Absent));
         };
         ensure!(
-            offset.dtype() == scale.dtype() && extent(offset) == Some(scale_extent),
+            extent(offset) == Some(scale_extent),
             [input_offset, input_scale],
             "the offset is {offset}, but must be like the scale, {scale}"
         );

@@ -8,7 +8,7 @@ use super::{OnesLikeTilingData, kernel};
 const BYTES_PER_CORE: i64 = 4096;
 
 /// Fills a tensor of the shape and dtype of `x` with ones.
-#[op_tiling(OnesLike, kernel = kernel::describe)]
+#[op_tiling(OnesLike, cores = Vector, kernel = kernel::describe)]
 fn ones_like(
     platform: &Platform,
     #[input(dtype = [F32, F16, Bf16, I32, I8, U8, Bool])] x: Tensor,

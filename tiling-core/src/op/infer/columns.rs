@@ -1,0 +1,209 @@
+//! The columns of an `OpDef`: every way to give each tensor a dtype and a format that the rules allow.
+
+use std::collections::BTreeSet;
+
+use super::Scope;
+use super::dtypes::{shapeless, ties};
+use crate::op::combinations::Fitting;
+use crate::op::expected::ExpectedDTypes;
+use crate::op::{
+    AttrDomain, AttrKind, AttrParam, AttrValue, Operator, Setup, Signature, TensorParam,
+};
+use crate::unwind::contain;
+use crate::{DType, DTypeSet, Error, Family, Format, Platform, Result, TensorRef};
+
+/// CANN compiles a kernel for each column. Its own operators have under 200.
+const MAX_COLUMNS: usize = 4096;
+
+/// One column of an `OpDef`: a dtype and a format for each input, and then for each output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Column {
+    /// The dtypes.
+    pub dtypes: Vec<DType>,
+    /// The formats.
+    pub formats: Vec<Format>,
+}
+
+impl Operator {
+    /// The columns of its `OpDef` on `family`, each once, by rising codes.
+    ///
+    /// They follow from the rules `dtype` and `format` and from `#[combinations]`, for every value
+    /// of the attrs that those read. An optional tensor counts as present, and one without a format
+    /// rule as ND. What a tiling checks in its body is not seen.
+    ///
+    /// # Errors
+    ///
+    /// If it has no strategy on `family`, if the rules allow no column or over 4,096, or if they
+    /// cannot be listed: a tensor may have any dtype, or its rule reads a shape, the compile info or
+    /// an attr of endless values.
+    pub fn columns(&self, family: Family) -> Result<Vec<Column>> {
+        let (name, signature) = (self.name(), self.signature());
+        let Some(soc) = self.socs().into_iter().find(|soc| soc.family == family) else {
+            return Err(Error::refused(
+                &["platform"],
+                format_args!("{name} has no tiling for {family}"),
+            ));
+        };
+        let found = Search::run(signature, soc, None)?.found;
+        if found.is_empty() {
+            return Err(Error::refused(
+                &["op"],
+                format_args!("the rules of {name} allow no dtypes on {family}"),
+            ));
+        }
+        let column = |cells: Vec<(DType, u32)>| Column {
+            dtypes: cells.iter().map(|cell| cell.0).collect(),
+            formats: cells.iter().map(|cell| Format::from_code(cell.1)).collect(),
+        };
+        Ok(found.into_iter().map(column).collect())
+    }
+}
+
+/// Tries the tensors' dtypes and formats in order, going on with each that the rules allow.
+struct Search<'a> {
+    /// The one column to try, in place of all.
+    only: Option<&'a [(DType, Format)]>,
+    /// With formats as codes, which have an order.
+    found: BTreeSet<Vec<(DType, u32)>>,
+}
+
+impl<'a> Search<'a> {
+    fn run(
+        signature: &'static Signature,
+        soc: &Platform,
+        only: Option<&'a [(DType, Format)]>,
+    ) -> Result<Self> {
+        let (setup, mut search) = (Setup::new(soc.clone()), Self { only, found: BTreeSet::new() });
+        contain(|| {
+            attr_choices(signature)?.iter().try_for_each(|attrs| {
+                let mut scope =
+                    Scope { signature, setup: Some(&setup), attrs, tensors: Vec::new() };
+                search.extend(&mut scope, &ties(signature, &setup))
+            })
+        })?;
+        Ok(search)
+    }
+
+    fn extend(&mut self, scope: &mut Scope<'_>, ties: &[Fitting]) -> Result<()> {
+        let position = scope.tensors.len();
+        let Some(param) = scope.signature.tensors().nth(position) else {
+            self.found.insert(
+                scope.tensors.iter().flatten().map(|it| (it.dtype, it.format.code())).collect(),
+            );
+            let message = format_args!(
+                "has over {MAX_COLUMNS} columns; tie tensors together with `dtype = ...` or `#[combinations]`"
+            );
+            return if self.found.len() > MAX_COLUMNS {
+                Err(Error::refused(&["op"], message))
+            } else {
+                Ok(())
+            };
+        };
+        for (dtype, format) in self.candidates(scope, param, ties)? {
+            let narrow = |tie: &Fitting| match tie.place_of(param.name) {
+                Some(place) => tie.with(place, dtype, Some(format)),
+                None => Some(*tie),
+            };
+            let Some(ties) = ties.iter().map(narrow).collect::<Option<Vec<_>>>() else { continue };
+            scope.tensors.push(vec![TensorRef {
+                format,
+                origin_format: format,
+                ..shapeless(dtype)
+            }]);
+            self.extend(scope, &ties)?;
+            scope.tensors.pop();
+        }
+        Ok(())
+    }
+
+    /// What the next tensor's own rules allow it.
+    fn candidates(
+        &self,
+        scope: &mut Scope<'_>,
+        param: &TensorParam,
+        ties: &[Fitting],
+    ) -> Result<Vec<(DType, Format)>> {
+        let is_allowed =
+            |format: &Format| param.formats.is_empty() || param.formats.contains(format);
+        if let Some(column) = self.only {
+            let (dtype, format) = column[scope.tensors.len()];
+            let allowed = is_allowed(&format) && allows(scope, param, dtype).unwrap_or(true);
+            return Ok(Vec::from_iter(allowed.then_some((dtype, format))));
+        }
+
+        let tied = || ties.iter().filter_map(|tie| Some((*tie, tie.place_of(param.name)?)));
+        let dtypes = tied()
+            .map(|(tie, place)| tie.dtypes(place))
+            .fold(DTypeSet::ALL, DTypeSet::intersection);
+        let mut candidates = Vec::new();
+        for dtype in dtypes.iter().filter(|&dtype| dtype != DType::Undefined) {
+            let unlisted = "its dtype rule reads a shape, values or the compile info, so its dtypes cannot be listed";
+            if !allows(scope, param, dtype)
+                .ok_or_else(|| Error::refused(&[param.name], unlisted))?
+            {
+                continue;
+            }
+            let mut formats =
+                Vec::from_iter(tied().flat_map(|(tie, place)| tie.formats(place, dtype)));
+            if formats.is_empty() {
+                formats.extend(if param.formats.is_empty() {
+                    &[Format::ND]
+                } else {
+                    param.formats
+                });
+            }
+            formats.sort_by_key(|format| format.code());
+            formats.dedup();
+            candidates.extend(formats.into_iter().filter(is_allowed).map(|format| (dtype, format)));
+        }
+        if DTypeSet::from_iter(candidates.iter().map(|it| it.0).chain([DType::Undefined]))
+            == DTypeSet::ALL
+        {
+            let message = "may have any dtype, but an OpDef must list them; give it `dtype = ...`";
+            return Err(Error::refused(&[param.name], message));
+        }
+        Ok(candidates)
+    }
+}
+
+/// Whether the next tensor's rule allows it `dtype`, if that can be told. A rule may read the
+/// tensor itself, and may refuse the arguments before it.
+fn allows(scope: &mut Scope<'_>, param: &TensorParam, dtype: DType) -> Option<bool> {
+    let Some(rule) = param.rules.dtype else { return Some(true) };
+    scope.tensors.push(vec![shapeless(dtype)]);
+    let ruled = rule(scope);
+    scope.tensors.pop();
+    ruled.map_or(Some(false), |ruled| Some(ruled?.at(0).is_none_or(|set| set.contains(dtype))))
+}
+
+/// Every way to set the attrs that dtype rules read.
+fn attr_choices(signature: &Signature) -> Result<Vec<Vec<Option<AttrValue>>>> {
+    let mut choices = vec![Vec::new()];
+    for (index, param) in signature.attrs.iter().enumerate() {
+        let is_read = signature.tensors().any(|it| it.rules.dtype_attrs.contains(&index));
+        let values =
+            if is_read { listed(param)?.into_iter().map(Some).collect() } else { vec![None] };
+        let extended = |choice: &Vec<_>| {
+            Vec::from_iter(
+                values.iter().map(|value| [&choice[..], std::slice::from_ref(value)].concat()),
+            )
+        };
+        choices = choices.iter().flat_map(extended).collect();
+    }
+    Ok(choices)
+}
+
+fn listed(param: &AttrParam) -> Result<Vec<AttrValue>> {
+    match (param.domain(), param.kind) {
+        (AttrDomain::OneOf(values), _) => Ok(values),
+        (_, AttrKind::Bool) => Ok(vec![false.into(), true.into()]),
+        (_, AttrKind::Enum(layout)) => {
+            Ok(layout.variants.iter().map(|it| it.name.into()).collect())
+        }
+        _ => Err(Error::refused(
+            &[param.name],
+            "decides a dtype, so an OpDef needs its values listed; give it `one_of = [...]`",
+        )),
+    }
+}

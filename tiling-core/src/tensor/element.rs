@@ -1,0 +1,42 @@
+//! What a list or an `Option` of tensors may hold.
+
+use super::{HostTensor, Tensor};
+
+/// One tensor of an input or output.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not `Tensor` or `HostTensor`")]
+#[doc(hidden)]
+pub trait Element<'a>: Copy {
+    const VALUE_DEPENDENT: bool;
+
+    fn wrap(tensor: Tensor<'a>) -> Self;
+
+    fn tensor(self) -> Tensor<'a>;
+}
+
+impl<'a> Element<'a> for Tensor<'a> {
+    const VALUE_DEPENDENT: bool = false;
+
+    #[inline(always)]
+    fn wrap(tensor: Self) -> Self {
+        tensor
+    }
+
+    #[inline(always)]
+    fn tensor(self) -> Self {
+        self
+    }
+}
+
+impl<'a> Element<'a> for HostTensor<'a> {
+    const VALUE_DEPENDENT: bool = true;
+
+    #[inline(always)]
+    fn wrap(tensor: Tensor<'a>) -> Self {
+        Self { tensor }
+    }
+
+    #[inline(always)]
+    fn tensor(self) -> Tensor<'a> {
+        self.tensor
+    }
+}

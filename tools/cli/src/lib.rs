@@ -12,6 +12,7 @@ mod error;
 mod finding;
 mod headers;
 mod input;
+mod library;
 mod literal;
 mod lookup;
 mod number;

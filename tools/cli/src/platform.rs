@@ -1,6 +1,6 @@
 //! The options that choose a platform.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tiling_core::Platform;
 
@@ -32,6 +32,10 @@ pub(crate) struct PlatformArgs {
 }
 
 impl PlatformArgs {
+    pub(crate) fn ini(&self) -> Option<&Path> {
+        self.ini.as_deref()
+    }
+
     /// The platform, if the options name one.
     pub(crate) fn resolve(&self) -> Result<Option<Platform>> {
         let platform = match (&self.soc, &self.ini) {

@@ -74,7 +74,10 @@ fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Erro
     serializer.serialize_bytes(bytes)
 }
 
-fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn as_text<S: Serializer>(
+    value: &impl Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }
 
@@ -95,6 +98,10 @@ macro_rules! launch_options {
         impl LaunchOptions {
             pub(crate) fn apply(self, launch: &mut Launch) {
                 $(launch.$name = self.$name;)*
+            }
+
+            pub(crate) fn without_defaults(self) -> Self {
+                Self { $($name: self.$name.filter(|value| *value != $default),)* }
             }
 
             /// The name of each, with its value or else the graph engine's default.

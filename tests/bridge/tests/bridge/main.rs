@@ -6,6 +6,7 @@
 #![cfg(target_os = "linux")]
 
 mod call;
+mod compare;
 mod conformance;
 mod link_order;
 mod package;

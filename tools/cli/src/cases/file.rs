@@ -34,6 +34,13 @@ impl<'a> File<'a> {
         }))
     }
 
+    fn path(&self) -> &'a Path {
+        match *self {
+            Self::Lines(ref lines) => lines.path,
+            Self::Document(path, _) | Self::Sheet(path, _) => path,
+        }
+    }
+
     /// Hands each case to `visit` in order, and says whether there was one.
     pub(super) fn for_each(
         self,
@@ -41,9 +48,10 @@ impl<'a> File<'a> {
         out: &mut Stdout,
         visit: &mut impl FnMut(Case<'_>, &mut Stdout) -> Result<()>,
     ) -> Result<bool> {
-        let mut has_cases = false;
+        let (path, mut has_cases) = (self.path(), false);
         let mut visit = |case: Case<'_>, out: &mut Stdout| {
             has_cases = true;
+            case.warnings.iter().for_each(|it| context.warnings.tell(path, &case.label(), it));
             visit(case, out)
         };
         match self {

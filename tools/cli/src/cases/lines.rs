@@ -29,7 +29,7 @@ impl Line<'_> {
 }
 
 pub(super) struct Lines<'a> {
-    path: &'a Path,
+    pub(super) path: &'a Path,
     reader: BufReader<Box<dyn Read>>,
     current: Vec<u8>,
     number: usize,

@@ -1,25 +1,33 @@
 //! Files of cases: JSON lines, JSON documents and TTK's csv.
 
+mod callee;
+mod context;
 mod file;
 mod json;
 mod lines;
 mod parallel;
+mod record;
 mod sheet;
 mod stream;
 mod ttk;
+mod warnings;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde_json::value::RawValue;
-use tiling_core::op::{Registry, Signature, TensorParam};
-use tiling_core::{Call, Platform};
+use tiling_core::Call;
+use tiling_header::opdef::OpDef;
 
 use crate::error::Result;
-use crate::output::{self, Stdout};
+use crate::output::Stdout;
+use crate::plan::FullCall;
 use crate::platform::PlatformArgs;
-use crate::{input, lookup};
+use callee::Called;
+use context::Context;
 use file::File;
+pub(crate) use record::Recording;
 pub(crate) use stream::message_of;
 
 /// One case of a file.
@@ -28,6 +36,10 @@ pub(crate) struct Case<'a> {
     pub(crate) id: serde_json::Value,
     /// Its call, or the refusal of a name that nobody knows.
     pub(crate) call: tiling_core::Result<Call>,
+    /// Its call, if one of the [definitions](CaseFiles::definitions) is that of its operator.
+    pub(crate) defined: Option<FullCall>,
+    /// What is in it but is not read, each as a sentence.
+    pub(crate) warnings: Vec<String>,
     /// Its `plan`, which only `verify` reads.
     pub(crate) plan: Option<&'a RawValue>,
     /// Its `expect`, likewise.
@@ -35,6 +47,15 @@ pub(crate) struct Case<'a> {
 }
 
 impl Case<'_> {
+    fn new(
+        id: serde_json::Value,
+        called: tiling_core::Result<Called>,
+        warnings: Vec<String>,
+    ) -> Self {
+        let (call, defined) = called.unwrap_or_else(|unknown| (Err(unknown), None));
+        Self { id, call, defined, warnings, plan: None, expect: None }
+    }
+
     /// The id for people, without quotes or control characters.
     pub(crate) fn label(&self) -> String {
         match self.id.as_str() {
@@ -49,9 +70,14 @@ impl Case<'_> {
 pub(crate) struct CaseFiles {
     /// Cases as JSON lines, JSON or TTK csv; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
     #[command(flatten, next_help_heading = "Platform, for cases that name none")]
-    platform: PlatformArgs,
+    pub(crate) platform: PlatformArgs,
+    /// Operators that need not be linked. They win over those that are.
+    #[arg(skip)]
+    pub(crate) definitions: Vec<OpDef>,
+    #[arg(skip)]
+    context: OnceLock<Context>,
 }
 
 impl CaseFiles {
@@ -61,7 +87,17 @@ impl CaseFiles {
         out: &mut Stdout,
         mut visit: impl FnMut(Case<'_>, &mut Stdout) -> Result<()>,
     ) -> Result<()> {
-        self.for_each_file(|file, context| file.for_each(context, out, &mut visit))
+        self.files.iter().try_for_each(|path| self.for_each_in(path, out, &mut visit))
+    }
+
+    /// As [`for_each`](Self::for_each), for one of the files.
+    pub(crate) fn for_each_in(
+        &self,
+        path: &Path,
+        out: &mut Stdout,
+        mut visit: impl FnMut(Case<'_>, &mut Stdout) -> Result<()>,
+    ) -> Result<()> {
+        self.context()?.read(path, |file, context| file.for_each(context, out, &mut visit))
     }
 
     /// Has `answer` write a reply to each case, and prints the replies in order, up to the first
@@ -71,62 +107,25 @@ impl CaseFiles {
         out: &mut Stdout,
         answer: impl Fn(&mut W, Case<'_>, &mut Vec<u8>) -> Result<()> + Sync,
     ) -> Result<()> {
-        let mut state = W::default();
-        self.for_each_file(|file, context| match file {
-            File::Lines(lines) => parallel::answer_lines(lines, context, out, &answer),
-            whole => whole.for_each(context, out, &mut |case, out| {
-                let mut reply = Vec::new();
-                answer(&mut state, case, &mut reply)?;
-                Ok(out.write_all(&reply)?)
-            }),
+        let (mut state, context) = (W::default(), self.context()?);
+        self.files.iter().try_for_each(|path| {
+            context.read(path, |file, context| match file {
+                File::Lines(lines) => parallel::answer_lines(lines, context, out, &answer),
+                whole => whole.for_each(context, out, &mut |case, out| {
+                    let mut reply = Vec::new();
+                    answer(&mut state, case, &mut reply)?;
+                    Ok(out.write_all(&reply)?)
+                }),
+            })
         })
     }
 
-    /// `read` says whether the file has a case.
-    fn for_each_file(
-        &self,
-        mut read: impl FnMut(File<'_>, &Context) -> Result<bool>,
-    ) -> Result<()> {
-        let registry = lookup::registry()?;
-        let context = Context { registry, platform: self.platform.resolve()? };
-        for path in &self.files {
-            if !File::open(path)?.map_or(Ok(false), |file| read(file, &context))? {
-                output::warn(format_args!("{}: has no cases", input::name(path)));
-            }
+    /// It is made once, since the platform's file may be a pipe.
+    fn context(&self) -> Result<&Context> {
+        if let Some(context) = self.context.get() {
+            return Ok(context);
         }
-        Ok(())
-    }
-}
-
-/// What turns a case's names into a call.
-struct Context {
-    registry: &'static Registry,
-    /// For cases that name none.
-    platform: Option<Platform>,
-}
-
-impl Context {
-    fn default_platform(&self) -> tiling_core::Result<Platform> {
-        self.platform.clone().ok_or_else(|| {
-            tiling_core::Error::refused(&["platform"], "the case names none; give one with --soc")
-        })
-    }
-}
-
-/// The inputs or the outputs of an operator.
-#[derive(Clone, Copy)]
-struct Side {
-    name: &'static str,
-    params: &'static [TensorParam],
-}
-
-impl Side {
-    fn both(signature: &Signature) -> [Self; 2] {
-        let Signature { inputs, outputs, .. } = *signature;
-        [Self { name: "inputs", params: inputs }, Self { name: "outputs", params: outputs }]
-    }
-
-    fn blame(self, index: usize, error: tiling_core::Error) -> tiling_core::Error {
-        error.blame(&[self.params.get(index).map_or(self.name, |param| param.name)])
+        let context = Context::new(self.definitions.clone(), self.platform.resolve()?)?;
+        Ok(self.context.get_or_init(|| context))
     }
 }

@@ -26,23 +26,32 @@ pub(super) fn answer_lines<W: Default + Send>(
 ) -> Result<bool> {
     let (mut block, mut positions) = (Block::default(), 1..);
     let threads = thread::available_parallelism().map_or(1, |it| it.get().min(MAX_THREADS));
-    let worker = |_| Worker { state: W::default(), replies: Vec::new(), result: Ok(()) };
+    let worker = |_| Worker {
+        state: W::default(),
+        replies: Vec::new(),
+        warnings: Vec::new(),
+        result: Ok(()),
+    };
     let mut workers = Vec::from_iter((0..threads).map(worker));
     loop {
         block.refill(&mut lines)?;
-        let path = lines.current().path;
+        let path = lines.path;
         let cases = Vec::from_iter(block.lines.iter().zip(&mut positions));
         let shares = cases.chunks(cases.len().div_ceil(workers.len()).max(MIN_SHARE));
         let jobs = shares.zip(&mut workers);
         let count = jobs.len();
-        in_parallel(jobs, |(share, Worker { state, replies, result })| {
+        in_parallel(jobs, |(share, Worker { state, replies, warnings, result })| {
             replies.clear();
             *result = share.iter().try_for_each(|&(&(number, ref range), position)| {
                 let line = Line { path, number, bytes: &block.bytes[range.clone()] };
-                stream::line(line, position, context, |case| answer(state, case, replies))
+                stream::line(line, position, context, |case| {
+                    warnings.extend(case.warnings.iter().map(|it| (case.label(), it.clone())));
+                    answer(state, case, replies)
+                })
             });
         });
-        for Worker { replies, result, .. } in &mut workers[..count] {
+        for Worker { replies, warnings, result, .. } in &mut workers[..count] {
+            warnings.drain(..).for_each(|(case, text)| context.warnings.tell(path, &case, &text));
             out.write_all(replies)?;
             std::mem::replace(result, Ok(()))?;
         }
@@ -59,6 +68,8 @@ pub(super) fn answer_lines<W: Default + Send>(
 struct Worker<W> {
     state: W,
     replies: Vec<u8>,
+    /// Each with the label of its case.
+    warnings: Vec<(String, String)>,
     result: Result<()>,
 }
 

@@ -1,10 +1,10 @@
 //! What a row of a TTK case file means.
 
-use tiling_core::op::Setup;
-use tiling_core::{Call, Error, Family, Format, OperandDesc, Platform, Result, TensorDesc};
+use tiling_core::{Error, Family, Format, OperandDesc, Platform, Result, TensorDesc};
 
+use super::callee::{Called, Callee, Side};
 use super::sheet::Row;
-use super::{Case, Context, Side};
+use super::{Case, Context};
 use crate::literal::Literal;
 
 pub(super) fn check_header(header: &[String]) -> Result<(), String> {
@@ -47,8 +47,9 @@ pub(super) fn case(
         "" => position.into(),
         name => name.into(),
     };
-    let call = call(row.text("op_name"), &series, &tensors, &attrs, context);
-    Ok(Some(Case { id, call, plan: None, expect: None }))
+    let mut warnings = Vec::new();
+    let called = call(row.text("op_name"), &series, &tensors, &attrs, context, &mut warnings);
+    Ok(Some(Case::new(id, called, warnings)))
 }
 
 fn call(
@@ -57,21 +58,21 @@ fn call(
     tensors: &[Cells; 2],
     attrs: &[(Literal, Literal)],
     context: &Context,
-) -> Result<Call> {
-    let operator = context.registry.find(operator)?;
-    let mut call = Call::of(operator, Setup::new(platform(series, context)?));
-    let [inputs, outputs] = Side::both(operator.signature());
-    (call.inputs, call.outputs) = (tensors[0].operands(inputs)?, tensors[1].operands(outputs)?);
+    warnings: &mut Vec<String>,
+) -> Result<Called> {
+    let (callee, mut setup) = context.callee(operator, || platform(series, context), warnings)?;
+    let mut inputs = tensors[0].operands(callee, Side::Inputs)?;
+    let outputs = tensors[1].operands(callee, Side::Outputs)?;
     for (name, value) in attrs.iter().filter(|(_, value)| *value != Literal::None) {
         let name = name.to_string();
         let blame = |error: Error| error.blame(&[&name]);
-        let input = inputs.params.iter().position(|param| param.name == name);
-        match input.and_then(|index| call.inputs.get_mut(index)?.first_mut()) {
+        let input = callee.tensors(Side::Inputs).position(|input| input == name);
+        match input.and_then(|index| inputs.get_mut(index)?.first_mut()) {
             Some(tensor) => *tensor = value.fill(tensor.clone()).map_err(blame)?,
-            None => call.setup.attrs.push((name.clone(), value.to_attr().map_err(blame)?)),
+            None => setup.attrs.push((name.clone(), value.to_attr().map_err(blame)?)),
         }
     }
-    Ok(call)
+    callee.call(setup, inputs, outputs)
 }
 
 /// `soc_series` names families, whose SoCs differ in their cores, so `--soc` has to pick one.
@@ -125,9 +126,10 @@ impl Cells {
         })
     }
 
-    fn operands(&self, side: Side) -> Result<Vec<OperandDesc>> {
+    fn operands(&self, callee: Callee<'_>, side: Side) -> Result<Vec<OperandDesc>> {
         let operand = |slot: usize| {
-            let tensor = |at| self.tensor(slot, at).map_err(|error| side.blame(slot, error));
+            let tensor =
+                |at| self.tensor(slot, at).map_err(|error| callee.blame(side, slot, error));
             (0..self.shapes[slot].len()).map(tensor).collect()
         };
         (0..self.shapes.len()).map(operand).collect()

@@ -4,6 +4,7 @@ mod batch;
 mod bench;
 #[cfg(unix)]
 mod cann;
+mod compare;
 mod completions;
 mod decode;
 mod describe;
@@ -49,6 +50,7 @@ pub(crate) enum Command {
     Batch(batch::Args),
     Verify(verify::Args),
     Sweep(sweep::Args),
+    Compare(compare::Args),
     Decode(decode::Args),
     Header(header::Args),
     Bench(bench::Args),
@@ -70,6 +72,7 @@ impl Command {
             Self::Batch(args) => batch::run(args, out),
             Self::Verify(args) => verify::run(args, out),
             Self::Sweep(args) => sweep::run(args, out),
+            Self::Compare(args) => compare::run(args, out),
             Self::Decode(args) => decode::run(args, out),
             Self::Header(args) => header::run(args, out),
             Self::Bench(args) => bench::run(args, out),

@@ -36,14 +36,16 @@ pub(super) fn in_data(
         in_fields("", ours, theirs, &mut found);
     }
     // What no field shows is in the padding, past the struct, or in the payload of a NaN.
-    if found.is_empty() {
+    if found.is_empty() || view(ours).zip(view(theirs)).is_none() {
         let words = ours.chunks(WORD).zip(theirs.chunks(WORD)).zip((0..).step_by(WORD));
-        found.extend(words.filter(|((ours, theirs), _)| ours != theirs).map(
-            |((ours, theirs), at)| {
-                let name = format_args!("the data at byte {at}");
-                Difference::new(name, hex::encode(ours), hex::encode(theirs))
-            },
-        ));
+        found.extend(
+            words.filter(|((ours, theirs), _)| ours.iter().zip(*theirs).any(|(a, b)| a != b)).map(
+                |((ours, theirs), at)| {
+                    let name = format_args!("the data at byte {at}");
+                    Difference::new(name, hex::encode(ours), hex::encode(theirs))
+                },
+            ),
+        );
     }
     found
 }

@@ -2,11 +2,12 @@
 
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
+use tiling_core::ErrorKind;
+use tiling_core::layout::StructLayout;
 use tiling_core::op::Launch;
-use tiling_core::{Call, ErrorKind};
 
 use super::difference::{self, Difference};
-use super::{Plan, words};
+use super::{FullCall, Plan, words};
 use crate::cases;
 use crate::finding::Finding;
 
@@ -109,12 +110,32 @@ impl Expect {
         }
     }
 
-    /// What is wrong with this plan as the answer, apart from what verifying it would find.
-    pub(crate) fn judge_plan(&self, call: &Call, plan: &Plan) -> Option<Finding> {
-        self.check_plan(call, plan).err().map(fault)
+    /// Whether a refusal that blames nobody, as that of a C++ tiling, is a right answer.
+    pub(crate) fn allows_refusal(&self) -> bool {
+        self.refusal.is_some()
     }
 
-    fn check_plan(&self, call: &Call, plan: &Plan) -> Result<(), String> {
+    /// Whether only a refusal is a right answer.
+    pub(crate) fn needs_refusal(&self) -> bool {
+        self.must_refuse
+    }
+
+    /// What is wrong with this plan as the answer, apart from what verifying it would find.
+    pub(crate) fn judge_plan(
+        &self,
+        call: Option<&FullCall>,
+        plan: &Plan,
+        layout: Option<&'static StructLayout>,
+    ) -> Option<Finding> {
+        self.check_plan(call, plan, layout).err().map(fault)
+    }
+
+    fn check_plan(
+        &self,
+        call: Option<&FullCall>,
+        plan: &Plan,
+        layout: Option<&'static StructLayout>,
+    ) -> Result<(), String> {
         match &self.refusal {
             Some(Blame::Name(name)) if self.must_refuse => {
                 return Err(format!("the call is planned, but a refusal should blame `{name}`"));
@@ -126,8 +147,8 @@ impl Expect {
         }
         let mut differences = Vec::new();
         if self.empty {
-            let mut tensors = call.inputs.iter().chain(&call.outputs).flatten();
-            if !tensors.any(|tensor| tensor.shape.contains(&0)) {
+            let slots = call.into_iter().flat_map(|call| call.inputs.iter().chain(&call.outputs));
+            if !slots.flat_map(|slot| &slot.tensors).any(|tensor| tensor.shape.contains(&0)) {
                 return Err("the plan should have nothing to do, but no tensor is empty".into());
             }
             let blocks = plan.launch.block_dim;
@@ -138,9 +159,16 @@ impl Expect {
             Some(Difference::new(name, ours, expected))
         }));
         if let Some(text) = &self.data {
-            let data = words::expected_data(text, &plan.data);
-            let data = data.map_err(|cause| format!("`{DATA}` {cause}"))?;
-            differences.extend(difference::in_data(plan.layout(call), &plan.data, &data));
+            // The padding that ends our struct may be no part of a plain C++ one.
+            let end = layout.map(|layout| layout.gap_before(layout.fields.len()).start);
+            let unpadded = end.and_then(|end| plan.data.get(..end)).unwrap_or(&plan.data);
+            let mut data = words::expected_data(text, &plan.data)
+                .or_else(|cause| words::expected_data(text, unpadded).map_err(|_| cause))
+                .map_err(|cause| format!("`{DATA}` {cause}"))?;
+            if data.len() >= unpadded.len() {
+                data.extend(plan.data.get(data.len()..).unwrap_or_default());
+            }
+            differences.extend(difference::in_data(layout, &plan.data, &data));
         }
         if differences.is_empty() { Ok(()) } else { Err(listed(&differences)) }
     }

@@ -6,10 +6,11 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use tiling_core::op::{AttrValue, Signature};
+use tiling_core::op::AttrValue;
 use tiling_core::{Error, Result};
 
 use super::forms::without_nulls;
+use crate::cases::callee::Callee;
 use crate::literal::Literal;
 
 pub(super) enum JsonAttrs {
@@ -30,10 +31,14 @@ pub(super) struct ListedAttr {
 
 impl JsonAttrs {
     /// An attr that is `null` is left out, and so takes its default.
-    pub(super) fn resolve(self, signature: &Signature) -> Result<Vec<(String, AttrValue)>> {
+    pub(super) fn resolve(
+        self,
+        callee: Callee<'_>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<(String, AttrValue)>> {
         let named = match self {
             Self::ByName(named) => named,
-            Self::ByPosition(listed) => by_name(listed, signature)?,
+            Self::ByPosition(listed) => by_name(listed, callee, warnings)?,
         };
         let mut attrs = Vec::with_capacity(named.len());
         for (name, value) in named.into_iter().filter(|(_, value)| !value.is_null()) {
@@ -54,28 +59,32 @@ fn attr_value(value: Value) -> Result<AttrValue> {
     }
 }
 
-fn by_name(listed: Vec<ListedAttr>, signature: &Signature) -> Result<Vec<(String, Value)>> {
+fn by_name(
+    listed: Vec<ListedAttr>,
+    callee: Callee<'_>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(String, Value)>> {
     // These size the caller's buffer, and no tiling reads them.
     let for_the_host = |attr: &ListedAttr| {
         matches!(attr.name.as_deref(), Some("op_para_size" | "ascendc_op_para_size"))
     };
-    let declared = |name: &String| signature.attrs.iter().any(|param| param.name == name);
-    let name = |(index, attr): (usize, ListedAttr)| {
-        let (operator, position) = (signature.name, index + 1);
-        let name = match (signature.attrs.get(index), attr.name) {
-            (Some(param), Some(name)) if name != param.name && declared(&name) => {
+    let (operator, mut named) = (callee.name(), Vec::new());
+    for (index, attr) in listed.into_iter().filter(|attr| !for_the_host(attr)).enumerate() {
+        let position = index + 1;
+        let name = match (callee.attrs().nth(index), attr.name) {
+            (Some(param), Some(name)) if name != param && callee.attrs().any(|it| it == name) => {
                 let message = format!(
-                    "attrs in a list are read by position, and attr {position} of {operator} is `{}`, not `{name}`",
-                    param.name
+                    "attrs in a list are read by position, and attr {position} of {operator} is `{param}`, not `{name}`"
                 );
-                return Err(Error::refused(&[&name, param.name], message));
+                return Err(Error::refused(&[&name, param], message));
             }
-            (Some(param), _) => param.name.to_owned(),
+            (Some(param), _) => param.to_owned(),
             (None, name) => name.unwrap_or_else(|| format!("attr {position}")),
         };
-        Ok((name, without_nulls(attr.value, &attr.value_null_desc)))
-    };
-    listed.into_iter().filter(|attr| !for_the_host(attr)).enumerate().map(name).collect()
+        named.push((name, without_nulls(attr.value, &attr.value_null_desc)));
+    }
+    let _ = warnings;
+    Ok(named)
 }
 
 impl<'de> Deserialize<'de> for JsonAttrs {

@@ -13,9 +13,10 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tiling_core::op::Setup;
-use tiling_core::{Call, Error, Platform, Result};
+use tiling_core::{Error, Platform, Result};
 
-use super::{Case, Context, Side};
+use super::callee::{Called, Side};
+use super::{Case, Context};
 use crate::platform::overridden;
 use attrs::JsonAttrs;
 pub(super) use forms::Several;
@@ -42,15 +43,18 @@ pub(super) struct JsonCase<'a> {
 
 impl<'a> JsonCase<'a> {
     pub(super) fn resolve(mut self, position: u64, context: &Context) -> Case<'a> {
-        let id = self.id.take().unwrap_or(position.into());
-        Case { id, plan: self.plan, expect: self.expect, call: self.call(context) }
+        let (id, plan, expect) =
+            (self.id.take().unwrap_or(position.into()), self.plan, self.expect);
+        let mut warnings = Vec::new();
+        let called = self.call(context, &mut warnings);
+        Case { plan, expect, ..Case::new(id, called, warnings) }
     }
 
-    fn call(self, context: &Context) -> Result<Call> {
-        let operator = context.registry.find(&self.op.0)?;
-        let mut setup = Setup::new(self.platform.unwrap_or_default().resolve(context)?);
+    fn call(self, context: &Context, warnings: &mut Vec<String>) -> Result<Called> {
+        let platform = || self.platform.unwrap_or_default().resolve(context);
+        let (callee, mut setup) = context.callee(&self.op.0, platform, warnings)?;
         if let Some(attrs) = self.attrs {
-            setup.attrs = attrs.resolve(operator.signature())?;
+            setup.attrs = attrs.resolve(callee, warnings)?;
         }
         if let Some(json) = self.compile_info.map(RawValue::get) {
             setup.compile_info = serde_json::from_str(json).unwrap_or_else(|_| json.to_owned());
@@ -58,11 +62,9 @@ impl<'a> JsonCase<'a> {
         if let Some(extra_info) = self.extra_info {
             extra_info.apply(&mut setup)?;
         }
-        let [inputs, outputs] = Side::both(operator.signature());
-        let mut call = Call::of(operator, setup);
-        call.inputs = operands(inputs, self.inputs.unwrap_or_default())?;
-        call.outputs = operands(outputs, self.outputs.unwrap_or_default())?;
-        Ok(call)
+        let inputs = operands(callee, Side::Inputs, self.inputs.unwrap_or_default())?;
+        let outputs = operands(callee, Side::Outputs, self.outputs.unwrap_or_default())?;
+        callee.call(setup, inputs, outputs)
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use tiling_core::{Error, Format, OperandDesc, Result, TensorDesc};
 
 use super::forms::{Several, Text, without_nulls};
-use crate::cases::Side;
+use crate::cases::callee::{Callee, Side};
 use crate::literal::Literal;
 
 /// One input or output. A refusal waits here, since the case may not yet have named its operator.
@@ -26,9 +26,15 @@ impl From<Several<JsonTensor<'_>>> for JsonOperand {
     }
 }
 
-pub(super) fn operands(side: Side, operands: Vec<JsonOperand>) -> Result<Vec<OperandDesc>> {
+pub(super) fn operands(
+    callee: Callee<'_>,
+    side: Side,
+    operands: Vec<JsonOperand>,
+) -> Result<Vec<OperandDesc>> {
     let numbered = operands.into_iter().enumerate();
-    numbered.map(|(index, operand)| operand.0.map_err(|error| side.blame(index, error))).collect()
+    numbered
+        .map(|(index, operand)| operand.0.map_err(|error| callee.blame(side, index, error)))
+        .collect()
 }
 
 #[derive(Deserialize)]

@@ -33,7 +33,7 @@ To check a plan from a log in place of the tiling's, add it to its case:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Print {"id", "ok", "findings", "plan_from"} for each case
+    /// Print {"id", "ok", "findings"} for each case
     #[arg(long)]
     json: bool,
     /// An operator's OpDef, or op_build's ini, in place of a Rust operator; may be repeated
@@ -52,6 +52,7 @@ struct Verdict<'a> {
     id: &'a serde_json::Value,
     ok: bool,
     findings: &'a [Finding],
+    /// Only for a plan from elsewhere than the Rust tiling.
     #[serde(skip_serializing_if = "Option::is_none")]
     plan_from: Option<Origin>,
 }
@@ -99,6 +100,7 @@ pub(crate) fn run(mut args: Args, out: &mut Stdout) -> Result<Outcome> {
         let ok = findings.iter().all(Finding::is_warning);
         *(if ok { &mut passed } else { &mut failed }) += 1;
         if args.json {
+            let plan_from = plan_from.filter(|origin| *origin != Origin::Tiling);
             let verdict = Verdict { id: &case.id, ok, findings: &findings, plan_from };
             return Ok(reply::write_line(out, &verdict)?);
         }
@@ -113,14 +115,14 @@ pub(crate) fn run(mut args: Args, out: &mut Stdout) -> Result<Outcome> {
     if passed + failed == 0 {
         return Err(Error::invalid("there is no case to verify"));
     }
-    if !args.json {
+    if !origins.is_empty() {
+        // Scripts read standard output, where every line but the total is a finding.
         let counts =
             origins.iter().map(|(origin, count)| format!("{count} from {}", origin.label()));
-        if !origins.is_empty() {
-            // Scripts read standard output, where every line but the total is a finding.
-            out.flush()?;
-            output::tell(Style::Heading, "plans checked:", Vec::from_iter(counts).join(", "));
-        }
+        out.flush()?;
+        output::tell(Style::Heading, "plans checked:", Vec::from_iter(counts).join(", "));
+    }
+    if !args.json {
         let style = if failed == 0 { Style::Good } else { Style::Bad };
         let total = out.paint().apply(style, format_args!("{passed} ok, {failed} not ok"));
         writeln!(out, "{total}")?;

@@ -11,10 +11,10 @@ use tiling_tests::{CASE_FILES, call_of, jsonl, sample_dir};
 fn plans_and_hits_allocate_nothing() {
     let mut operators = BTreeSet::new();
     for case in CASE_FILES.iter().flat_map(|name| jsonl(&sample_dir(), name)) {
-        if !case["expect"]["error"].is_null() {
+        let (call, expect) = (call_of(&case).unwrap(), &case["expect"]);
+        if !expect["error"].is_null() || (!expect["or_error"].is_null() && call.plan().is_err()) {
             continue;
         }
-        let call = call_of(&case).unwrap();
         let name = call.operator.name();
         operators.insert(name);
         call.with_operands(|inputs, given| {

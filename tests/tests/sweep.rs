@@ -1,11 +1,15 @@
 //! Sweeps catch faulty tilings and shrink them, and find nothing in the stock operators.
 
+use std::hint::black_box;
 use std::num::NonZero;
+use std::process::Command;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use tiling_core::prelude::*;
 use tiling_core::sweep::{self, Cause, Failure, Sweep};
-use tiling_core::verify::FindingKind;
+use tiling_core::verify::{FindingKind, Report};
+use tiling_core::{Call, TensorDesc};
 use tiling_tests as _;
 
 /// The plan of a kernel that copies `x` to `y`, each core a run, through two double buffers.
@@ -273,4 +277,136 @@ fn the_stock_operators_pass_and_every_strategy_is_reached() {
             assert!(reach.keys.len() > 4 * missed.len(), "{summary}");
         }
     }
+}
+
+#[test]
+fn keeps_to_real_socs_small_tensors_and_calls_that_are_not_skipped() {
+    let is_matrix = |call: &Call| call.inputs[0].iter().any(|x| x.shape.len() == 2);
+    let sweep = sweep_of("Sound").real_socs().max_elements(5000).skip(is_matrix);
+    let (summary, calls) = (sweep.run(), Vec::from_iter(sweep.draw()));
+    assert!(summary.passed() && summary.skipped > 100 && summary.planned > 600, "{summary}");
+    assert_eq!(calls.len() as u64 + summary.skipped, 1000);
+    for call in calls {
+        assert_eq!(call.setup.platform, Platform::named("Ascend910B3").unwrap());
+        let elements =
+            |x: &TensorDesc| x.shape.iter().fold(1i64, |all, &dim| all.saturating_mul(dim));
+        assert!(!is_matrix(&call) && call.inputs[0].iter().all(|x| elements(x) <= 5000), "{call}");
+    }
+}
+
+#[test]
+fn shrinking_does_not_enter_skipped_calls() {
+    let is_known = |call: &Call| call.inputs[0].iter().any(|x| x.shape == [41]);
+    let summary = sweep_of("LostTail").real_socs().skip(is_known).run();
+    assert!(summary.failures[0].call.to_string().ends_with("x=float32:42"), "{summary}");
+}
+
+#[test]
+fn another_verifier_takes_the_place_of_the_description() {
+    let summary = sweep_of("Undescribed").verify_with(|call, _| {
+        let mut report = Report::default();
+        if call.inputs[0][0].shape.contains(&7) {
+            report.add(FindingKind::Crash, None, "sevens are unlucky");
+        }
+        Ok(report)
+    });
+    let summary = summary.run().to_string();
+    assert!(
+        summary.contains("crash: sevens are unlucky\n") && !summary.contains("unproven"),
+        "{summary}"
+    );
+}
+
+fn lopsided_kernel(core: &mut Core, data: &CopyTilingData, _: ()) -> Result<()> {
+    if data.last_core % 2 == 1 {
+        core.warn(format_args!("{} elements are odd", data.last_core));
+    }
+    ensure!(core.platform().family != Family::KirinX90, [], "always broken on Kirin");
+    core.write("y", 0..if core.index() == 0 { data.last_core } else { 0 })
+}
+
+/// Launches all cores, and gives the first all the work.
+#[op_tiling(Lopsided, soc = [Ascend910B, KirinX90], kernel = lopsided_kernel)]
+fn lopsided(
+    platform: &Platform,
+    #[input(dtype = F32)] x: Tensor,
+    #[output(shape = x, dtype = x)] y: Tensor,
+) -> Result<Plan<CopyTilingData>> {
+    copy(Tiles { size: 0, count: platform.aiv_cores, tail: y.elements() }, 8)
+}
+
+#[test]
+fn the_summary_shows_warnings_imbalance_and_families_that_are_left_out() {
+    let summary = sweep_of("Lopsided").real_socs().run();
+    let ([warning], Some(imbalance)) = (&summary.warnings[..], &summary.imbalance) else {
+        panic!("{summary}")
+    };
+    assert_eq!(warning.count, summary.warned);
+    assert_eq!(warning.call.verify().unwrap().findings[0].message, warning.message);
+    assert_eq!((imbalance.cores, imbalance.least, imbalance.ratio().round()), (40, 0, 40.0));
+    assert!(imbalance.most >= 40 * 1024, "{summary}");
+    for line in [
+        "families not swept: KirinX90\n",
+        "elements are odd\n  tiling plan Lopsided",
+        "40.00 times the mean",
+    ] {
+        assert!(summary.to_string().contains(line), "{summary}");
+    }
+}
+
+#[test]
+fn a_declared_kirin_is_swept() {
+    let summary = Sweep::new("Lopsided").unwrap().calls(300).run();
+    assert_eq!(summary.strategies[0].missed_families, []);
+    assert_eq!(summary.failures[0].call.setup.platform, Platform::named("kirin-x90").unwrap());
+}
+
+fn bottomless(depth: u64) -> u64 {
+    if black_box(true) { black_box(bottomless(depth + 1)) + 1 } else { depth }
+}
+
+copies! {
+    Hangs: fn hangs(platform, x) {
+        while x.shape() == [1, 1] {
+            std::thread::park();
+        }
+        copy(Tiles::deal(x.elements(), platform.aiv_cores), tile(platform)?)
+    }
+    Overflows: fn overflows(platform, x) {
+        let depth = if x.shape() == [1, 1] { bottomless(0) } else { 0 };
+        copy(Tiles::deal(x.elements(), platform.aiv_cores), tile(platform)? - depth as i64)
+    }
+    Aborts: fn aborts(platform, x) {
+        if x.shape() == [1, 1] {
+            std::process::abort();
+        }
+        copy(Tiles::deal(x.elements(), platform.aiv_cores), tile(platform)?)
+    }
+}
+
+#[test]
+fn a_hang_names_its_call() {
+    let summary = sweep_of("Hangs").timeout(Duration::from_secs(1)).run();
+    let [failure] = &summary.failures[..] else { panic!("{summary}") };
+    assert_eq!((failure.cause, &failure.call.inputs[0][0].shape[..]), (Cause::Hang, &[1, 1][..]));
+}
+
+/// Runs itself again, to sweep an operator that ends the process.
+#[test]
+#[cfg(unix)]
+fn a_stack_overflow_or_an_abort_names_its_call() -> Result<()> {
+    const OPERATOR: &str = "TILING_TEST_FATAL_OPERATOR";
+    if let Ok(operator) = std::env::var(OPERATOR) {
+        return sweep::check(&operator);
+    }
+    for operator in ["Overflows", "Aborts"] {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        let output = again.arg("a_stack_overflow_or").env(OPERATOR, operator).output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{stderr}");
+        let command = stderr.lines().last().unwrap();
+        assert!(command.starts_with(&format!("  tiling plan {operator} --soc ")), "{stderr}");
+        assert!(command.contains(" x=float32:1x1"), "{stderr}");
+    }
+    Ok(())
 }

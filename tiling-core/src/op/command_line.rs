@@ -5,11 +5,33 @@ use std::fmt;
 use super::{AttrKind, AttrValue, Call};
 use crate::{DType, Format, Platform, TensorDesc};
 
+impl Call {
+    /// As `Display`. If the SoC is from an `ini` file, that is its path and the SoC as read.
+    pub(crate) fn arguments<'a>(
+        &'a self,
+        ini: Option<(&'a str, &'a Platform)>,
+    ) -> impl fmt::Display {
+        Arguments(self, ini)
+    }
+}
+
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (signature, platform) = (self.operator.signature(), &self.setup.platform);
-        write!(f, "{} --soc {}", signature.name, Word(&platform.soc))?;
-        let stock = Platform::named(&platform.soc).ok();
+        self.arguments(None).fmt(f)
+    }
+}
+
+struct Arguments<'a>(&'a Call, Option<(&'a str, &'a Platform)>);
+
+impl fmt::Display for Arguments<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(call, ini) = *self;
+        let (signature, platform) = (call.operator.signature(), &call.setup.platform);
+        let (flag, name, stock) = match ini {
+            Some((path, read)) => ("ini", path, Some(read.clone())),
+            None => ("soc", &*platform.soc, Platform::named(&platform.soc).ok()),
+        };
+        write!(f, "{} --{flag} {}", signature.name, Word(name))?;
         let sizes = |it: &Platform| [it.aiv_cores, it.aic_cores, it.ub_size];
         for (index, flag) in ["aiv-cores", "aic-cores", "ub-size"].into_iter().enumerate() {
             let value = sizes(platform)[index];
@@ -17,19 +39,19 @@ impl fmt::Display for Call {
                 write!(f, " --{flag} {value}")?;
             }
         }
-        if self.setup.determinism.enabled {
+        if call.setup.determinism.enabled {
             f.write_str(" --deterministic")?;
         }
-        if !self.setup.compile_info.is_empty() {
-            write!(f, " --compile-info {}", Word(&self.setup.compile_info))?;
+        if !call.setup.compile_info.is_empty() {
+            write!(f, " --compile-info {}", Word(&call.setup.compile_info))?;
         }
-        let inputs = signature.inputs.iter().zip(&self.inputs);
-        for (param, tensors) in inputs.chain(signature.outputs.iter().zip(&self.outputs)) {
+        let inputs = signature.inputs.iter().zip(&call.inputs);
+        for (param, tensors) in inputs.chain(signature.outputs.iter().zip(&call.outputs)) {
             for tensor in tensors {
                 write!(f, " {}={}", param.name, tensor_argument(tensor))?;
             }
         }
-        for (name, value) in &self.setup.attrs {
+        for (name, value) in &call.setup.attrs {
             let kind =
                 signature.attrs.iter().find(|param| param.name == name).map(|param| param.kind);
             let text = match (kind, value) {

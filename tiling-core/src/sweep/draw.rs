@@ -28,7 +28,8 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(sweep: &'a Sweep, socs: &'a [Platform]) -> Self {
+    pub(super) fn new(sweep: &'a Sweep) -> Self {
+        let socs = sweep.platforms();
         let socs_by_strategy = (sweep.operator.strategies().iter())
             .map(|strategy| Vec::from_iter(socs.iter().filter(|soc| strategy.applies_to(soc))))
             .filter(|socs| !socs.is_empty())
@@ -43,7 +44,7 @@ impl<'a> Source<'a> {
         let mut call = Call::of(self.sweep.operator, Setup::new(self.platform(&mut rng)));
         call.setup.compile_info.clone_from(&self.sweep.compile_info);
         call.setup.determinism.enabled = chance(&mut rng, 10);
-        let mut draw = Draw(rng);
+        let mut draw = Draw(rng, self.sweep);
         draw.arguments(&mut call);
 
         let mut outcome = draw.attempt(&mut call);
@@ -57,7 +58,7 @@ impl<'a> Source<'a> {
         }
         if matches!(outcome, Outcome::Planned { .. }) && chance(&mut draw.0, 5) {
             draw.spoil(&mut call);
-            outcome = attempt(&call);
+            outcome = attempt(self.sweep, &call);
         }
         (call, outcome)
     }
@@ -66,6 +67,9 @@ impl<'a> Source<'a> {
         let suited = pick(rng, &self.socs_by_strategy).and_then(|socs| pick(rng, socs).copied());
         let soc = suited.filter(|_| chance(rng, 98)).or_else(|| pick(rng, self.socs));
         let mut platform = soc.expect("a sweep has a SoC").clone();
+        if self.sweep.real_socs {
+            return platform;
+        }
         if chance(rng, 15) {
             let per_cube = platform.aiv_cores.checked_div(platform.aic_cores).unwrap_or(0).max(1);
             let cubes = spread(rng, 64);
@@ -84,11 +88,11 @@ impl<'a> Source<'a> {
 }
 
 /// The draws of one call.
-struct Draw(Rng);
+struct Draw<'a>(Rng, &'a Sweep);
 
-impl Draw {
+impl Draw<'_> {
     fn attempt(&mut self, call: &mut Call) -> Outcome {
-        attempt_mending(call, |call, param| Some(self.tensor(call, param, &[])))
+        attempt_mending(self.1, call, |call, param| Some(self.tensor(call, param, &[])))
     }
 
     fn arguments(&mut self, call: &mut Call) {
@@ -263,6 +267,7 @@ impl Draw {
             6 | 7 => 1 << 36,
             _ => i64::MAX / dtype.bytes(1).max(1),
         };
+        room = room.min(self.1.max_elements.unwrap_or(room).max(1));
         let known = known_counts(call);
         let mut dim = |_| {
             let known = pick(rng, &known).filter(|&&dim| dim <= room && chance(rng, 20));

@@ -16,29 +16,39 @@
 //! # }
 //! ```
 
+#[cfg(unix)]
+mod abort;
 mod attrs;
 mod draw;
 mod numbers;
+mod run;
 mod shrink;
 mod summary;
 mod tally;
 mod trial;
+mod watch;
+
+/// Without signals, nothing sees an abort.
+#[cfg(not(unix))]
+mod abort {
+    pub(super) fn exit_if_held(_: usize, _: impl FnOnce() -> String) {}
+
+    pub(super) fn holding(_: usize, work: impl FnOnce()) {
+        work();
+    }
+}
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::{panic, thread};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, thread};
 
-pub use summary::{Cause, Failure, Reach, Summary};
+pub use summary::{Cause, Failure, Imbalance, Reach, Summary, Warning};
 
-use crate::op::{Operator, Registry};
-use crate::unwind::quietly;
+use crate::op::{Operator, Planned, Registry};
+use crate::verify::Report;
 use crate::{Call, Platform, Result};
-use draw::Source;
-use shrink::Shrinker;
-use tally::Tally;
-
-/// A thread takes this many calls at a time.
-const BATCH: u64 = 256;
 
 /// Sweeps a linked operator with the defaults of [`Sweep`]. A test can return the result.
 ///
@@ -59,12 +69,44 @@ pub struct Sweep {
     seed: u64,
     threads: NonZero<usize>,
     socs: Vec<Platform>,
+    /// The file that the one SoC was read from.
+    ini: Option<String>,
+    real_socs: bool,
+    max_elements: Option<i64>,
+    skips: Vec<Hook<Skip>>,
+    timeout: Duration,
+    verifier: Option<Hook<Verifier>>,
     compile_info: String,
 }
+
+type Skip = dyn Fn(&Call) -> bool + Send + Sync;
+type Verifier = dyn Fn(&Call, &Planned) -> Result<Report> + Send + Sync;
+
+/// A function of the user's.
+struct Hook<F: ?Sized>(Arc<F>);
+
+impl<F: ?Sized> Clone for Hook<F> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<F: ?Sized> fmt::Debug for Hook<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+// A sweep only calls its hooks, so a panic leaves nothing of its own half-changed.
+impl<F: ?Sized> UnwindSafe for Hook<F> {}
+impl<F: ?Sized> RefUnwindSafe for Hook<F> {}
 
 impl Sweep {
     /// The number of calls unless [`calls`](Self::calls) says otherwise.
     pub const DEFAULT_CALLS: u64 = 10_000;
+
+    /// The time for one call unless [`timeout`](Self::timeout) says otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
     /// A sweep of a linked operator: with seed 0, on every built-in SoC, on all of the host's cores.
     ///
@@ -78,6 +120,12 @@ impl Sweep {
             seed: 0,
             threads: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
             socs: Vec::new(),
+            ini: None,
+            real_socs: false,
+            max_elements: None,
+            skips: Vec::new(),
+            timeout: Self::DEFAULT_TIMEOUT,
+            verifier: None,
             compile_info: String::new(),
         })
     }
@@ -98,10 +146,46 @@ impl Sweep {
     }
 
     /// Sweeps this SoC in place of the built-in ones; each use adds one. Some calls still override
-    /// its core counts or UB size.
+    /// its core counts or UB size, unless the sweep keeps to [`real_socs`](Self::real_socs).
     pub fn soc(mut self, platform: Platform) -> Self {
         self.socs.push(platform);
         self
+    }
+
+    /// Sweeps only `platform`, which was [read](Platform::from_ini) from the file `path`. The
+    /// summary's commands then name that file.
+    pub fn ini(self, platform: Platform, path: impl Into<String>) -> Self {
+        Self { socs: vec![platform], ini: Some(path.into()), ..self }
+    }
+
+    /// Keeps to the SoCs as they are: no call gets other core counts or another UB.
+    pub fn real_socs(self) -> Self {
+        Self { real_socs: true, ..self }
+    }
+
+    /// Draws no tensor of more than `elements`, and skips a call whose rules make one.
+    pub fn max_elements(self, elements: u64) -> Self {
+        Self { max_elements: Some(elements.try_into().unwrap_or(i64::MAX)), ..self }
+    }
+
+    /// Leaves out the calls that `is_skipped`, before the operator sees them; each use adds a rule.
+    /// The function also gets calls that break the operator's declaration.
+    pub fn skip(mut self, is_skipped: impl Fn(&Call) -> bool + Send + Sync + 'static) -> Self {
+        self.skips.push(Hook(Arc::new(is_skipped)));
+        self
+    }
+
+    /// Sets the time in which one call must be planned and verified.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Has `verify` judge each plan, in place of the kernel's description. An error is a failure.
+    pub fn verify_with(
+        self,
+        verify: impl Fn(&Call, &Planned) -> Result<Report> + Send + Sync + 'static,
+    ) -> Self {
+        Self { verifier: Some(Hook(Arc::new(verify))), ..self }
     }
 
     /// Gives every call this JSON, for an operator whose [`CompileInfo`](crate::CompileInfo) needs it.
@@ -109,55 +193,16 @@ impl Sweep {
         Self { compile_info: json.into(), ..self }
     }
 
-    /// Makes the calls, and shrinks the failures.
-    pub fn run(&self) -> Summary {
-        self.run_with(|_| {})
-    }
-
-    /// As [`run`](Self::run). Each thread tells `progress` how many more calls it has made.
-    pub fn run_with(&self, progress: impl Fn(u64) + Sync) -> Summary {
-        let socs = self.platforms();
-        let source = Source::new(self, socs);
-        let (batches, next) = (self.calls.div_ceil(BATCH), AtomicU64::new(0));
-        let work = || {
-            let mut tally = Tally::default();
-            let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&it| it < batches);
-            while let Some(first) = claim().map(|batch| batch * BATCH) {
-                let count = BATCH.min(self.calls - first);
-                for index in first..first + count {
-                    let (call, outcome) = source.try_call(index);
-                    tally.record(index, call, outcome);
-                }
-                progress(count);
-            }
-            tally
-        };
-        let tally = thread::scope(|scope| {
-            // This thread works too, so a host that grants no more threads only takes longer.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || quietly(work)).ok();
-            let others: Vec<_> =
-                (1..batches.min(self.threads.get() as u64)).map_while(spawn).collect();
-            others.into_iter().fold(quietly(work), |tally, other| {
-                tally.merge(other.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
-            })
-        });
-        quietly(|| tally.summarize(self, socs))
-    }
-
-    /// The calls that [`run`](Self::run) makes, in order, for a check of your own.
-    pub fn draw(&self) -> impl Iterator<Item = Call> + '_ {
-        let source = Source::new(self, self.platforms());
-        (0..self.calls).map(move |index| quietly(|| source.try_call(index).0))
-    }
-
-    /// Makes `call` as simple as it can be while it `still_fails` a check of your own. The result
-    /// is the last call for which that function returned `true`, or else `call` itself.
-    pub fn shrink(&self, call: Call, mut still_fails: impl FnMut(&Call) -> bool) -> Call {
-        let mut still_fails = |call: &Call, _| still_fails(call);
-        Shrinker::new(call, self.platforms(), &mut still_fails).finish()
-    }
-
     fn platforms(&self) -> &[Platform] {
         if self.socs.is_empty() { Platform::all() } else { &self.socs }
+    }
+
+    /// The command that repeats `call`.
+    fn command(&self, call: &Call) -> String {
+        let ini = self.ini.as_deref().zip(self.socs.first());
+        format!(
+            "tiling plan {}",
+            call.arguments(ini.filter(|it| it.1.soc == call.setup.platform.soc))
+        )
     }
 }

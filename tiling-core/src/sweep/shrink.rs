@@ -1,5 +1,6 @@
 //! Makes a failing call as simple as it can be while it still fails in the same way.
 
+use super::Sweep;
 use super::numbers::simpler;
 use super::trial::{Outcome, attempt_mending, reshape, retype};
 use crate::op::AttrValue;
@@ -85,18 +86,20 @@ pub(super) struct Shrinker<'a> {
     /// Whether a simpler call, with what became of it, fails in the same way.
     still_fails: &'a mut dyn FnMut(&Call, Outcome) -> bool,
     complexity: Complexity,
+    sweep: &'a Sweep,
     socs: &'a [Platform],
     attempts: u32,
 }
 
 impl<'a> Shrinker<'a> {
     pub(super) fn new(
+        sweep: &'a Sweep,
         call: Call,
-        socs: &'a [Platform],
         still_fails: &'a mut dyn FnMut(&Call, Outcome) -> bool,
     ) -> Self {
+        let socs = sweep.platforms();
         let complexity = Complexity::of(&call, socs);
-        Self { call, still_fails, complexity, socs, attempts: 0 }
+        Self { call, still_fails, complexity, sweep, socs, attempts: 0 }
     }
 
     /// The minimal call, which is the last that still failed.
@@ -126,7 +129,7 @@ impl<'a> Shrinker<'a> {
             return false;
         }
         self.attempts += 1;
-        let outcome = quietly(|| attempt_mending(&mut call, |_, _| None));
+        let outcome = quietly(|| attempt_mending(self.sweep, &mut call, |_, _| None));
         let complexity = Complexity::of(&call, self.socs);
         let kept = complexity < self.complexity && (self.still_fails)(&call, outcome);
         if kept {

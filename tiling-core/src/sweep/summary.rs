@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::Sweep;
+use super::tally::Group;
 use crate::op::{Operator, Strategy};
 use crate::verify::FindingKind;
-use crate::{Call, Error, Result};
+use crate::{Call, Error, Family, Result};
 
 /// The most keys in one line of a summary.
 const SHOWN_KEYS: usize = 40;
@@ -18,18 +20,25 @@ pub struct Summary {
     pub operator: &'static Operator,
     /// The seed.
     pub seed: u64,
-    /// The number of calls: those planned, those refused and those that failed.
+    /// The number of calls: those planned, refused or skipped, and those that failed.
     pub calls: u64,
     /// The calls whose plan has no fault.
     pub planned: u64,
     /// How many of those have a warning.
     pub warned: u64,
+    /// The calls that the sweep was told to leave out.
+    pub skipped: u64,
     /// The calls that were refused, by their first culprit.
     pub refusals: BTreeMap<String, u64>,
     /// Each strategy, by priority.
     pub strategies: Vec<Reach>,
     /// One failure of each cause, in the order that they first occurred.
     pub failures: Vec<Failure>,
+    /// One warning of each kind, in the order that they first occurred.
+    pub warnings: Vec<Warning>,
+    /// The plan that shares its work least evenly, if any writes something.
+    pub imbalance: Option<Imbalance>,
+    pub(super) needs_descriptions: bool,
 }
 
 /// How far a sweep got into one strategy.
@@ -42,6 +51,8 @@ pub struct Reach {
     pub keys: BTreeMap<u64, u64>,
     /// The declared keys that no plan had; `None` if they are [too many](Strategy::keys) to list.
     pub missed_keys: Option<Vec<u64>>,
+    /// The declared families on which it made no plan.
+    pub missed_families: Vec<Family>,
 }
 
 /// The calls that failed for one cause.
@@ -52,10 +63,62 @@ pub struct Failure {
     pub cause: Cause,
     /// The number of calls.
     pub count: u64,
-    /// A minimal one: no single step makes it simpler and keeps the cause.
+    /// A minimal one: no single step makes it simpler and keeps the cause. A sweep that ends in a
+    /// [`Cause::Hang`] leaves its calls as it found them.
     pub call: Call,
     /// What is wrong with that one.
     pub message: String,
+    pub(super) strategy: Option<&'static str>,
+    command: String,
+}
+
+impl Failure {
+    pub(super) fn new(
+        sweep: &Sweep,
+        (cause, strategy): Group,
+        count: u64,
+        call: Call,
+        message: String,
+    ) -> Self {
+        Self { cause, count, command: sweep.command(&call), call, message, strategy }
+    }
+}
+
+/// The plans that have warnings of one kind, which differ only in their numbers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The number of calls.
+    pub count: u64,
+    /// The simplest of them.
+    pub call: Call,
+    /// The warning of that one.
+    pub message: String,
+    pub(super) command: String,
+}
+
+/// How unevenly the launched cores of one plan share the elements that they write.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Imbalance {
+    /// The call.
+    pub call: Call,
+    /// The cores that are launched.
+    pub cores: i64,
+    /// The elements of the busiest core.
+    pub most: i64,
+    /// The elements of the idlest core.
+    pub least: i64,
+    /// The mean of all cores.
+    pub mean: f64,
+    pub(super) command: String,
+}
+
+impl Imbalance {
+    /// The busiest core's elements over the mean: 1 if all cores have as many.
+    pub fn ratio(&self) -> f64 {
+        self.most as f64 / self.mean
+    }
 }
 
 /// Why a call counts as a failure.
@@ -68,6 +131,8 @@ pub enum Cause {
     Fault(FindingKind),
     /// A refusal blames a name that the operator does not have.
     UnknownCulprit,
+    /// The call was not planned and verified within the [time limit](Sweep::timeout).
+    Hang,
 }
 
 impl Summary {
@@ -87,11 +152,16 @@ impl Summary {
 
     /// Why the lack of failures would prove little.
     fn doubts(&self) -> Vec<String> {
-        let undescribed = self.operator.strategies().iter().filter(|it| !it.describes_kernel());
+        let undescribed = self
+            .operator
+            .strategies()
+            .iter()
+            .filter(|it| self.needs_descriptions && !it.describes_kernel());
         let mut doubts = Vec::from_iter(undescribed.map(|strategy| {
             format!("`{}` has no `kernel = ...`, so its splits are not checked", strategy.name())
         }));
-        if self.strategies.iter().all(|reach| reach.keys.is_empty()) {
+        let is_cut_short = self.failures.iter().any(|failure| failure.cause == Cause::Hang);
+        if !is_cut_short && self.strategies.iter().all(|reach| reach.keys.is_empty()) {
             let advice = if self.refusals.keys().all(|culprit| culprit == "platform") {
                 ""
             } else {
@@ -113,12 +183,18 @@ impl fmt::Display for Summary {
         if *warned > 0 {
             write!(f, " ({warned} with a warning)")?;
         }
-        writeln!(f, ", {refused} refused, {failed} failed")?;
+        write!(f, ", {refused} refused")?;
+        if self.skipped > 0 {
+            write!(f, ", {} skipped", self.skipped)?;
+        }
+        writeln!(f, ", {failed} failed")?;
         self.strategies.iter().try_for_each(|reach| writeln!(f, "{reach}"))?;
         if !refusals.is_empty() {
             let counts = refusals.iter().map(|(culprit, count)| format!("{culprit} {count}"));
             writeln!(f, "refusals by culprit: {}", Vec::from_iter(counts).join(", "))?;
         }
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "{warning}"))?;
+        self.imbalance.iter().try_for_each(|imbalance| writeln!(f, "{imbalance}"))?;
         self.failures.iter().try_for_each(|failure| writeln!(f, "{failure}"))?;
         self.doubts().iter().try_for_each(|doubt| writeln!(f, "unproven: {doubt}"))?;
         f.write_str(if self.passed() { "passed" } else { "did not pass" })
@@ -135,22 +211,43 @@ impl fmt::Display for Reach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "strategy {}: ", self.strategy.name())?;
         if self.keys.is_empty() {
-            return f.write_str("not reached");
-        }
-        let keys = listed(self.keys.iter().map(|(key, plans)| format!("{key} ({plans})")));
-        write!(f, "{} plans\n  keys reached: {keys}", self.keys.values().sum::<u64>())?;
-        match self.missed_keys.as_deref() {
-            None | Some([]) => Ok(()),
-            Some(keys) => {
-                write!(f, "\n  keys not reached: {}", listed(keys.iter().map(u64::to_string)))
+            f.write_str("not reached")?;
+        } else {
+            let keys = listed(self.keys.iter().map(|(key, plans)| format!("{key} ({plans})")));
+            write!(f, "{} plans\n  keys reached: {keys}", self.keys.values().sum::<u64>())?;
+            if let Some(keys @ [_, ..]) = self.missed_keys.as_deref() {
+                write!(f, "\n  keys not reached: {}", listed(keys.iter().map(u64::to_string)))?;
             }
         }
+        if !self.missed_families.is_empty() {
+            let families = listed(self.missed_families.iter().map(Family::to_string));
+            write!(f, "\n  families not swept: {families}")?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { count, call, message, .. } = self;
-        write!(f, "failure ({count} of the calls): {message}\n  tiling plan {call}")
+        let Self { count, message, command, .. } = self;
+        write!(f, "failure ({count} of the calls): {message}\n  {command}")
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { count, message, command, .. } = self;
+        write!(f, "warning ({count} of the calls): {message}\n  {command}")
+    }
+}
+
+impl fmt::Display for Imbalance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { cores, most, least, command, .. }, ratio) = (self, self.ratio());
+        write!(
+            f,
+            "worst imbalance: the busiest of {cores} cores writes {ratio:.2} times the mean "
+        )?;
+        write!(f, "({most} elements, and the idlest {least})\n  {command}")
     }
 }

@@ -1,9 +1,10 @@
 //! One call: planning it, verifying the plan, and mending the call after a refusal.
 
-use super::Cause;
+use super::{Cause, Sweep, watch};
 use crate::error::Remedy;
 use crate::op::{Signature, Strategy, TensorParam};
-use crate::verify::verify_with;
+use crate::unwind::contain;
+use crate::verify::{Report, verify_with};
 use crate::{Call, DType, Error, ErrorKind, TensorDesc};
 
 /// The most elements of an input that is given values.
@@ -11,15 +12,40 @@ const MAX_VALUES: i64 = 4096;
 
 /// What became of a call.
 pub(super) enum Outcome {
-    Planned { strategy: Strategy, key: u64, warned: bool },
+    Planned { strategy: Strategy, key: u64, report: Report },
+    Skipped,
     Refused(Error),
     Failed { cause: Cause, plan: Option<(Strategy, u64)>, message: String },
 }
 
-pub(super) fn attempt(call: &Call) -> Outcome {
+pub(super) fn attempt(sweep: &Sweep, call: &Call) -> Outcome {
+    if sweep.skips.iter().any(|is_skipped| is_skipped.0(call)) {
+        return Outcome::Skipped;
+    }
+    watch::during(call, || match sweep.max_elements {
+        Some(limit) if has_more_elements(call, limit) => Outcome::Skipped,
+        _ => plan_and_verify(sweep, call),
+    })
+}
+
+/// Whether a tensor that is given or inferred has more than `limit`.
+fn has_more_elements(call: &Call, limit: i64) -> bool {
+    let elements =
+        |it: &TensorDesc| it.shape.iter().fold(1i64, |all, &dim| all.saturating_mul(dim));
+    let inferred = (call.operator.prepare(&call.setup))
+        .and_then(|tiler| call.with_operands(|inputs, outputs| tiler.infer(inputs, outputs)));
+    let inferred = inferred.iter().flatten().map(|output| &output.tensors);
+    call.inputs.iter().chain(&call.outputs).chain(inferred).flatten().any(|it| elements(it) > limit)
+}
+
+fn plan_and_verify(sweep: &Sweep, call: &Call) -> Outcome {
     let planned = call.operator.prepare(&call.setup).and_then(|tiler| {
         let plan = call.plan_with(&tiler)?;
-        Ok((verify_with(call, &tiler, Some(plan.strategy), &plan.launch, &plan.data), plan))
+        let report = match &sweep.verifier {
+            Some(verify) => contain(|| verify.0(call, &plan)),
+            None => verify_with(call, &tiler, Some(plan.strategy), &plan.launch, &plan.data),
+        };
+        Ok((report, plan))
     });
     let (report, plan) = match planned {
         Ok(planned) => planned,
@@ -28,11 +54,12 @@ pub(super) fn attempt(call: &Call) -> Outcome {
     let (strategy, key) = (plan.strategy, plan.launch.tiling_key);
     let failed = |cause, message| Outcome::Failed { cause, plan: Some((strategy, key)), message };
     match report {
-        Err(error) => failed(Cause::Bug, format!("the call is planned, and then refused: {error}")),
-        Ok(report) => match report.faults().next() {
-            Some(fault) => failed(Cause::Fault(fault.kind), fault.to_string()),
-            None => Outcome::Planned { strategy, key, warned: !report.findings.is_empty() },
-        },
+        Err(error) => failed(Cause::Bug, format!("the plan cannot be verified: {error}")),
+        Ok(report) => {
+            let fault =
+                report.faults().next().map(|it| failed(Cause::Fault(it.kind), it.to_string()));
+            fault.unwrap_or(Outcome::Planned { strategy, key, report })
+        }
     }
 }
 
@@ -58,6 +85,7 @@ fn judge(signature: &'static Signature, error: Error) -> Outcome {
 /// Attempts `call` again and again, for as long as its refusals say how to mend it. `give` makes
 /// up a tensor that is missing.
 pub(super) fn attempt_mending(
+    sweep: &Sweep,
     call: &mut Call,
     mut give: impl FnMut(&Call, &TensorParam) -> Option<TensorDesc>,
 ) -> Outcome {
@@ -65,7 +93,7 @@ pub(super) fn attempt_mending(
     // A tensor may need giving, a dtype and a shape. Rules that contradict each other need an end.
     let mut remedies = 3 * (signature.inputs.len() + signature.outputs.len());
     loop {
-        let outcome = attempt(call);
+        let outcome = attempt(sweep, call);
         match &outcome {
             Outcome::Refused(error) if remedies > 0 && mend(call, error, &mut give).is_some() => {}
             _ => return outcome,

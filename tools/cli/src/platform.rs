@@ -40,12 +40,16 @@ impl PlatformArgs {
     pub(crate) fn resolve(&self) -> Result<Option<Platform>> {
         let platform = match (&self.soc, &self.ini) {
             (Some(soc), _) => Platform::named(soc).map_err(Error::mistyped)?,
-            (_, Some(path)) => Platform::from_ini(&input::read_text(path)?)
-                .map_err(|error| Error::in_file(path, error.message()))?,
+            (_, Some(path)) => read_ini(path)?,
             (None, None) => return Ok(None),
         };
         Ok(Some(overridden(platform, self.aiv_cores, self.aic_cores, self.ub_size)))
     }
+}
+
+pub(crate) fn read_ini(path: &Path) -> Result<Platform> {
+    Platform::from_ini(&input::read_text(path)?)
+        .map_err(|error| Error::in_file(path, error.message()))
 }
 
 /// `platform` with those values that are given.

@@ -1,24 +1,27 @@
-//! The tutorial's page shows its crate as it is. The crate is built on its own, as a user's is.
+//! The project that `tiling new` starts, and the tutorial's page about it.
+//!
+//! `TEMPLATE=overwrite cargo test --test tutorial` generates the template's files again.
 
-const PAGE: &str = include_str!("../../docs/tutorial.md");
-const MANIFEST: &str = include_str!("../add-ops/Cargo.toml");
-const SOURCES: [&str; 2] =
-    [include_str!("../add-ops/src/lib.rs"), include_str!("../add-ops/src/main.rs")];
+use std::env;
+use std::path::PathBuf;
 
-fn blocks(language: &str) -> Vec<&'static str> {
-    let fenced = PAGE.split("```").skip(1).step_by(2).filter(|block| block.starts_with(language));
-    fenced.map(|block| block.split_once('\n').unwrap().1).collect()
+use tiling_core::cpp::Project;
+
+/// Included, so that the formatter leaves it in the default style that a new project has.
+#[allow(unreachable_pub, reason = "it is the root of its own crate")]
+mod template {
+    include!("../../tools/cli/template/src/lib.rs");
+}
+
+fn template() -> PathBuf {
+    tiling_tests::root().join("tools/cli/template")
 }
 
 #[test]
-fn the_page_shows_all_of_the_crate() {
-    assert_eq!(blocks("rust").join("\n"), SOURCES.join("\n"));
-    let [dependencies] = blocks("toml")[..] else { panic!("the page has one block of TOML") };
-    assert!(MANIFEST.contains(dependencies), "{dependencies}");
-}
-
-#[test]
-fn the_crate_has_under_80_lines() {
-    let lines = SOURCES.concat().lines().count();
-    assert!(lines < 80, "it has {lines}");
+fn the_templates_generated_files_are_fresh() {
+    let project = Project::of("MyOp").unwrap();
+    if env::var("TEMPLATE").as_deref() == Ok("overwrite") {
+        project.write(template()).unwrap();
+    }
+    project.check(template()).unwrap();
 }

@@ -4,6 +4,7 @@ mod compiler;
 mod constant;
 mod fixtures;
 mod header;
+mod project;
 mod registration;
 mod stored;
 

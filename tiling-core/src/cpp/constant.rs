@@ -78,16 +78,22 @@ fn scalar(scalar: Scalar, bytes: &[u8]) -> String {
         // An escape is right whether `char` is signed or not.
         (Scalar::Char, _) => format!("'\\x{bits:02x}'"),
         (_, Value::Int(value)) => integer(value),
-        // `Debug` gives the fewest digits that read back as the same float.
-        (_, Value::F32(value)) if value.is_finite() => format!("{value:?}f"),
+        (_, Value::F32(value)) => float(value),
         (_, Value::F64(value)) if value.is_finite() => format!("{value:?}"),
-        (_, Value::F32(_)) => not_finite(bits, 32, f32::MANTISSA_DIGITS, "f"),
         (_, Value::F64(_)) => not_finite(bits, 64, f64::MANTISSA_DIGITS, ""),
         (_, boolean) => boolean.to_string(),
     }
 }
 
-fn integer(value: i128) -> String {
+/// `Debug` gives the fewest digits that read back as the same float.
+pub(super) fn float(value: f32) -> String {
+    if value.is_finite() {
+        return format!("{value:?}f");
+    }
+    not_finite(value.to_bits().into(), 32, f32::MANTISSA_DIGITS, "f")
+}
+
+pub(super) fn integer(value: i128) -> String {
     match i64::try_from(value) {
         // A literal has no sign, and this one's magnitude fits no signed type.
         Ok(i64::MIN) => "INT64_MIN".to_owned(),

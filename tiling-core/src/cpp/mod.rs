@@ -5,6 +5,7 @@
 //! | [`header`] | plain structs and key constants | a kernel that includes its struct |
 //! | [`registration`] | CANN's `BEGIN_TILING_DATA_DEF` macros | a kernel whose build generates the struct |
 //! | [`constant`] | one plan as a `constexpr` value | static shapes |
+//! | [`Project`] | the `OpDef`, the struct header and the key header, as files | a whole operator project |
 //!
 //! The text depends on the arguments alone, so a `build.rs` can write it, or a test can compare it
 //! with a committed file. Any number of these texts can be included in one translation unit.
@@ -33,13 +34,17 @@ macro_rules! put {
 
 mod constant;
 mod header;
+mod key_header;
 mod keys;
+mod op_def;
+mod project;
 mod registration;
 mod structs;
 mod text;
 
 pub use constant::constant;
 pub use header::header;
+pub use project::{Change, Project};
 pub use registration::{registered_classes, registration};
 
 use crate::layout::StructLayout;

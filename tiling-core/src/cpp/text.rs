@@ -1,4 +1,4 @@
-//! Comments and include guards.
+//! Comments, include guards, literals and names.
 
 /// The first line of every file.
 pub(super) fn banner(name: &str) -> String {
@@ -34,4 +34,50 @@ pub(super) fn guarded(out: &mut String, kind: &str, name: &str, identity: &str, 
 /// Spelled out, because committed headers hold the result and no library's default is frozen.
 fn fnv1a(text: &str) -> u32 {
     text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// A string literal. An octal escape, unlike a hex one, cannot take in the character after it.
+pub(super) fn quoted(text: &str) -> String {
+    let escaped = text.bytes().map(|byte| match byte {
+        // Two question marks may start a trigraph.
+        b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),
+        b' '..=b'~' => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// A list with commas, whose later lines start under its first item.
+pub(super) fn wrapped(opening: &str, items: impl Iterator<Item = String>, closing: &str) -> String {
+    const WIDTH: usize = 116;
+    let (mut out, mut column) = (opening.to_owned(), opening.len());
+    for (index, item) in items.enumerate() {
+        if index > 0 && column + item.len() + 2 > WIDTH {
+            out += &format!(",\n{}", " ".repeat(opening.len()));
+            column = opening.len();
+        } else if index > 0 {
+            out += ", ";
+            column += 2;
+        }
+        out += &item;
+        column += item.len();
+    }
+    out + closing
+}
+
+/// CANN's rule for an operator's files and its kernel's entry: `MLAProlog2D` is `mla_prolog2_d`.
+pub(super) fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut snake = String::new();
+    for (index, letter) in letters.iter().enumerate() {
+        let is_before_lower = letters.get(index + 1).is_some_and(char::is_ascii_lowercase);
+        let starts_word = letters[..index].last().is_some_and(|&previous| {
+            previous != '_' && (!previous.is_ascii_uppercase() || is_before_lower)
+        });
+        if letter.is_ascii_uppercase() && starts_word {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
 }

@@ -12,6 +12,8 @@ use core::fmt;
 
 use crate::layout::TilingEnum;
 use codec::{decode_part, decoded_whole};
+#[cfg(feature = "host")]
+pub(crate) use part::TemplateKind;
 pub use part::{KeyPart, Part, PartValue};
 
 /// A typed tiling key.
@@ -60,6 +62,12 @@ impl KeyLayout {
     /// What `key` stands for, such as `template=rows, dtypes=f16`.
     pub fn meaning(&self, key: u64) -> impl fmt::Display {
         Meaning(self, key)
+    }
+
+    /// Whether it is packed as `GET_TPL_TILING_KEY` packs a key.
+    #[cfg(feature = "host")]
+    pub(crate) fn is_template(&self) -> bool {
+        self.parts.iter().any(|part| part.template_kind().is_some())
     }
 
     /// Every number that the parts' values can add up to, or `None` if there are over `limit`.

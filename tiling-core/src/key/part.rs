@@ -109,6 +109,24 @@ pub struct Part {
     unit: u64,
     /// The largest code that there is room for.
     pub(super) max_code: u64,
+    #[cfg_attr(not(feature = "host"), expect(dead_code, reason = "for the key's header"))]
+    is_format: bool,
+    #[cfg_attr(not(feature = "host"), expect(dead_code, reason = "for the key's header"))]
+    in_template: bool,
+}
+
+/// How a part of a template key is stored.
+#[cfg(feature = "host")]
+#[derive(Clone, Copy)]
+pub(crate) enum TemplateKind {
+    /// As the position of its value.
+    Uint {
+        bits: u32,
+    },
+    Bool,
+    Format,
+    /// As its value, in 8 bits.
+    Byte,
 }
 
 /// The value of a part. `Display` gives the variant's name where there is one.
@@ -126,7 +144,17 @@ pub struct PartValue {
 impl Part {
     pub const fn new<T: KeyPart>(name: &'static str) -> Self {
         let (variants, max) = (T::VARIANTS, T::MAX);
-        Self { name, variants, max, values: &[], by_position: false, unit: 1, max_code: u64::MAX }
+        Self {
+            name,
+            variants,
+            max,
+            values: &[],
+            by_position: false,
+            unit: 1,
+            max_code: u64::MAX,
+            is_format: T::IS_FORMAT,
+            in_template: false,
+        }
     }
 
     pub const fn values(self, values: &'static [(u64, u64)]) -> Self {
@@ -157,6 +185,7 @@ impl Part {
         }
         Self {
             by_position: bits.is_some(),
+            in_template: true,
             unit: 1 << shift,
             max_code: u64::MAX >> (64 - width),
             ..self
@@ -249,10 +278,27 @@ impl Part {
         (0..).map_while(|index| self.declared(index))
     }
 
+    /// In the order declared.
+    #[cfg(feature = "host")]
+    pub(crate) fn declared_values(&self) -> impl Iterator<Item = PartValue> {
+        self.ranges().flat_map(|(low, high)| low..=high).map(|number| self.named(number))
+    }
+
+    /// `None` in a decimal key.
+    #[cfg(feature = "host")]
+    pub(crate) fn template_kind(&self) -> Option<TemplateKind> {
+        self.in_template.then_some(match self.max_code.count_ones() {
+            bits if self.by_position => TemplateKind::Uint { bits },
+            1 => TemplateKind::Bool,
+            _ if self.is_format => TemplateKind::Format,
+            _ => TemplateKind::Byte,
+        })
+    }
+
     /// What each declared value adds to the key.
     #[cfg(feature = "host")]
     pub(super) fn terms(&self) -> impl Iterator<Item = u64> {
-        let values = self.ranges().flat_map(|(low, high)| low..=high).zip(0..);
+        let values = self.declared_values().map(|value| value.number).zip(0..);
         values.map(|(value, position)| if self.by_position { position } else { value } * self.unit)
     }
 

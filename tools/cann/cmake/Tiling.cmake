@@ -13,6 +13,10 @@
 #
 # The bridge's C++ is taken from the tiling-cann that the crate depends on, so the two agree. It is
 # compiled as the target <target>_tiling_bridge.
+#
+#   tiling_compute_units(<variable> <OpDef file>...)
+#
+# Sets the variable to the SoCs that generated OpDefs are for, as ASCEND_COMPUTE_UNIT takes them.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.16)
@@ -48,6 +52,18 @@ function(tiling_link_crate target)
     target_compile_definitions(${target}_tiling_bridge PRIVATE TILING_BRIDGE_INFER)
   endif()
   _tiling_link(${target} "${folder}" "${toolkit}")
+endfunction()
+
+function(tiling_compute_units result)
+  set(units "")
+  foreach(op_def IN LISTS ARGN)
+    file(READ "${op_def}" text)
+    string(REGEX MATCHALL "AddConfig\\(\"[a-z0-9_]+" calls "${text}")
+    list(TRANSFORM calls REPLACE ".*\"" "")
+    list(APPEND units ${calls})
+  endforeach()
+  list(REMOVE_DUPLICATES units)
+  set(${result} "${units}" PARENT_SCOPE)
 endfunction()
 
 function(_tiling_find_toolkit result given)

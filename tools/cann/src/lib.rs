@@ -13,6 +13,9 @@ pub mod package;
 /// The text of `tiling.h`, which declares and documents the C ABI.
 pub const C_HEADER: &str = include_str!("../include/tiling.h");
 
+/// The text of `Tiling.cmake`, whose function `tiling_link_crate` builds a crate into a target.
+pub const CMAKE_MODULE: &str = include_str!("../cmake/Tiling.cmake");
+
 /// Exports this crate's operators, and those of the crates named, through the C ABI.
 ///
 /// ```

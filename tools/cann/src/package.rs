@@ -29,9 +29,6 @@ pub use search::Loader;
 pub use sources::write_sources;
 use toolkit::Toolkit;
 
-/// The text of `Tiling.cmake`, whose function `tiling_link_crate` builds a crate into a target.
-pub const CMAKE_MODULE: &str = include_str!("../cmake/Tiling.cmake");
-
 /// Builds a crate that calls [`export!`](crate::export) into a custom operator package.
 ///
 /// The compiler is `$CXX`, else `c++`. The library is for the architecture of this machine.

@@ -83,7 +83,13 @@ fn check(path: &Path, fresh: &str, out: &mut Stdout) -> Result<Outcome> {
     if committed.trim_end() == fresh.trim_end() {
         return Ok(Outcome::Success);
     }
-    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(committed.as_str(), fresh);
+    print_diff(path, &committed, fresh, out)?;
+    let name = path.display();
+    Err(Error::Refused(format!("{name} is stale; run this again with -o in place of --check")))
+}
+
+pub(super) fn print_diff(path: &Path, old: &str, fresh: &str, out: &mut Stdout) -> Result<()> {
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, fresh);
     let name = path.display().to_string();
     for line in diff.unified_diff().header(&name, "generated").to_string().lines() {
         match line.chars().next() {
@@ -92,5 +98,5 @@ fn check(path: &Path, fresh: &str, out: &mut Stdout) -> Result<Outcome> {
             _ => writeln!(out, "{line}")?,
         }
     }
-    Err(Error::Refused(format!("{name} is stale; run this again with -o in place of --check")))
+    Ok(())
 }

@@ -9,10 +9,12 @@ mod completions;
 mod decode;
 mod describe;
 mod diff;
+mod generate;
 mod header;
 mod import;
 mod layout;
 mod list;
+mod new;
 mod plan;
 mod socs;
 mod sweep;
@@ -52,6 +54,8 @@ pub(crate) enum Command {
     Sweep(sweep::Args),
     Compare(compare::Args),
     Decode(decode::Args),
+    New(new::Args),
+    Generate(generate::Args),
     Header(header::Args),
     Bench(bench::Args),
     Import(import::Args),
@@ -74,6 +78,8 @@ impl Command {
             Self::Sweep(args) => sweep::run(args, out),
             Self::Compare(args) => compare::run(args, out),
             Self::Decode(args) => decode::run(args, out),
+            Self::New(args) => new::run(args, out),
+            Self::Generate(args) => generate::run(args, out),
             Self::Header(args) => header::run(args, out),
             Self::Bench(args) => bench::run(args, out),
             Self::Import(args) => import::run(args, out),

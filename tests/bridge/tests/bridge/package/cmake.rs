@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use tiling_cann::package::{CMAKE_MODULE, write_sources};
+use tiling_cann::CMAKE_MODULE;
+use tiling_cann::package::write_sources;
 
 use super::installed::assert_ours_beside_theirs;
 use crate::rig::{TOOLKIT, run, source};

@@ -6,7 +6,8 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use tiling_cann::package::{Builder, CMAKE_MODULE, write_sources};
+use tiling_cann::CMAKE_MODULE;
+use tiling_cann::package::{Builder, write_sources};
 
 use crate::error::{Error, Outcome, Result};
 use crate::output::{self, Stdout};

@@ -5,6 +5,8 @@ mod rust;
 
 use std::path::PathBuf;
 
+pub(super) use rust::KEYWORDS;
+
 use crate::error::{Outcome, Result};
 use crate::headers::{ReadOptions, Selection, conclude};
 use crate::output::Stdout;

@@ -8,7 +8,7 @@ use tiling_header::{Field, Scalar, Type};
 
 use super::arrange::{Arranged, Id, id};
 
-const KEYWORDS: &str = "abstract as async await become box dyn final fn gen impl in let loop macro \
+pub(crate) const KEYWORDS: &str = "abstract as async await become box dyn final fn gen impl in let loop macro \
     match mod move mut override priv pub ref trait type unsafe unsized use where yield \
     break const continue do else enum extern false for if return static struct true try typeof \
     virtual while";

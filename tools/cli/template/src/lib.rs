@@ -1,0 +1,50 @@
+use tiling_core::prelude::*;
+
+tiling_cann::export!();
+
+/// Each core computes one run of `y`, a tile at a time.
+#[tiling_data]
+pub struct MyOpTilingData {
+    /// The elements of each core but the last.
+    pub per_core: i64,
+    /// The elements of the last core.
+    pub last_core: i64,
+    /// The elements that go through UB at once.
+    pub tile: u32,
+    /// The factor of `x2`.
+    pub alpha: f32,
+}
+
+/// The kernel's template parameters. CANN compiles a kernel for each combination.
+#[tiling_key(template)]
+pub struct Key {
+    /// With two copies of each buffer, one is filled while the other is used.
+    #[key(bits = 1, values = [1, 2])]
+    pub copies: u8,
+}
+
+/// `y = x1 + alpha * x2`.
+#[op_tiling(MyOp, cores = Vector, soc = [Ascend910B, Ascend910_93, Ascend950])]
+fn plan(
+    platform: &Platform,
+    #[input(dtype = [F16, F32])] x1: Tensor,
+    #[input(dtype = x1, shape = x1)] x2: Tensor,
+    #[output(dtype = x1, shape = x1)] y: Tensor,
+    #[attr(default = 1.0)] alpha: f32,
+) -> Result<Plan<MyOpTilingData, Key>> {
+    let size = y.dtype().size();
+    let block = 32 / size;
+    let cores = Tiles::deal_aligned(y.elements(), platform.aiv_cores, block);
+
+    let buffers = ["x1", "x2", "y"].map(|name| Buffer::new(name, size).double());
+    let tile = Ub::of(platform).items(buffers, block)?.min(cores.size);
+    let copies = if tile < cores.size { 2 } else { 1 };
+
+    let data = MyOpTilingData {
+        per_core: cores.size,
+        last_core: cores.tail,
+        tile: tile.fit()?,
+        alpha,
+    };
+    Ok(Plan::new(cores.count, data).key(Key { copies }))
+}

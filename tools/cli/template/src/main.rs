@@ -1,0 +1,1 @@
+tiling_cli::main!(my_crate);

@@ -1,5 +1,7 @@
 //! What the tests share. The pages under `docs/` are compiled and run as its doctests.
 
+pub mod callgrind;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;

@@ -67,16 +67,15 @@ class CoreCount {
   // bytes show a write even of the same number, as when an object is filled anew for another SoC.
   // Strings that do not share would always seem written, which is slow but right.
   bool Written(fe::PlatFormInfos &info) {
-    std::string text;
-    info.GetPlatformResWithLock(section_, key_, text);
-    if (text.c_str() == text_.c_str()) return false;
-    text_ = text;
+    if (!info.GetPlatformResWithLock(section_, key_, text_)) text_.clear();
+    if (text_.c_str() == last_.c_str()) return false;
+    last_ = text_;
     return true;
   }
 
  private:
   // The names are kept, since making a string allocates.
-  std::string section_ = "SoCInfo", key_, text_;
+  std::string section_ = "SoCInfo", key_, text_, last_;
 };
 
 // A whole query costs more than most of CANN's own tilings, so each thread remembers the platform

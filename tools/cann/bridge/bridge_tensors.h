@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
 #include "bridge_error.h"
 #include "exe_graph/runtime/tiling_context.h"
@@ -48,7 +47,8 @@ class OutputLayout {
 
 // Only the dtype and the formats of a desc are read: aclnn leaves the rest as `malloc` gave it.
 inline void Describe(tiling_tensor &tensor, size_t slot, const gert::CompileTimeTensorDesc &desc,
-                     const gert::Shape &storage, const gert::Shape &origin) {
+                     const gert::StorageShape &shapes) {
+  const gert::Shape &storage = shapes.GetStorageShape(), &origin = shapes.GetOriginShape();
   if (std::max(storage.GetDimNum(), origin.GetDimNum()) > gert::Shape::kMaxDimNum) {
     Refuse("a tensor has more than 25 dims");
   }
@@ -67,40 +67,38 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
   tensor.value_size = source.GetSize();
 }
 
-// Points `call` to the tensors that are present, which it keeps in `storage`.
-inline void ReadTensors(const tiling_operator &op, const gert::TilingContext &context,
-                        std::vector<tiling_tensor> &storage, tiling_call &call) {
-  size_t most = context.GetComputeNodeInputNum() + context.GetComputeNodeOutputNum();
-  if (storage.size() < most) storage.resize(most);
-  tiling_tensor *next = storage.data();
+// Each of these writes the tensors that are present, and returns their number. `__restrict` lets
+// the compiler read the context's counts once, where CANN's accessors read them for every tensor.
 
-  call.inputs = next;
+[[gnu::noinline]] inline size_t ReadInputs(const tiling_operator &op,
+                                           const gert::TilingContext &context,
+                                           tiling_tensor *__restrict tensors) {
+  tiling_tensor *next = tensors;
   for (size_t slot = 0; slot < op.input_count; ++slot) {
-    auto [start, count] = InputInstances(context, slot);
-    for (size_t index = start; index < start + count; ++index) {
+    for (auto [index, left] = InputInstances(context, slot); left > 0; ++index, --left) {
       const gert::StorageShape *shape = context.GetInputShape(index);
       if (shape == nullptr) continue;
-      Describe(*next, slot, *context.GetInputDesc(index), shape->GetStorageShape(),
-               shape->GetOriginShape());
+      Describe(*next, slot, *context.GetInputDesc(index), *shape);
       // Behind any other input there may be only a shape.
       if (op.inputs[slot].needs_value) ReadValue(*next, *context.GetInputTensor(index));
       ++next;
     }
   }
-  call.input_count = static_cast<size_t>(next - call.inputs);
+  return static_cast<size_t>(next - tensors);
+}
 
-  call.outputs = next;
+[[gnu::noinline]] inline size_t ReadOutputs(const tiling_operator &op,
+                                            const gert::TilingContext &context,
+                                            tiling_tensor *__restrict tensors) {
+  tiling_tensor *next = tensors;
   const OutputLayout layout(op, context);
   for (size_t slot = 0; slot < op.output_count; ++slot) {
-    auto [start, count] = layout[slot];
-    for (size_t index = start; index < start + count; ++index) {
+    for (auto [index, left] = layout[slot]; left > 0; ++index, --left) {
       const gert::StorageShape *shape = context.GetOutputShape(index);
-      if (shape == nullptr) continue;
-      Describe(*next++, slot, *context.GetOutputDesc(index), shape->GetStorageShape(),
-               shape->GetOriginShape());
+      if (shape != nullptr) Describe(*next++, slot, *context.GetOutputDesc(index), *shape);
     }
   }
-  call.output_count = static_cast<size_t>(next - call.outputs);
+  return static_cast<size_t>(next - tensors);
 }
 
 }  // namespace

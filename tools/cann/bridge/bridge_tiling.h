@@ -73,8 +73,13 @@ inline void Tile(size_t index, gert::TilingContext &context) {
   ReadDeterminism(context, setup);
   const tiling_node *node = state.nodes[index].Get(op, setup, context.GetAttrs());
 
+  size_t inputs = context.GetComputeNodeInputNum(),
+         all = inputs + context.GetComputeNodeOutputNum();
+  if (state.tensors.size() < all) state.tensors.resize(all);
+  tiling_tensor *tensors = state.tensors.data();
   tiling_call call{};
-  ReadTensors(op, context, state.tensors, call);
+  call.inputs = tensors, call.input_count = ReadInputs(op, context, tensors);
+  call.outputs = tensors + inputs, call.output_count = ReadOutputs(op, context, tensors + inputs);
   gert::TilingData *data = context.GetRawTilingData();
   if (data == nullptr) NoPlaceFor("tiling data");
   call.data = data->GetData(), call.capacity = data->GetCapacity();

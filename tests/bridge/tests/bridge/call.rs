@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use tiling_core::{DType, Family, Format, Platform};
+use serde_json::Value;
+use tiling_core::op::{AttrKind, AttrValue};
+use tiling_core::{DType, Family, Format, OperandDesc, Platform};
+use tiling_tests::call_of;
 
 use crate::toolkit::RELEASE;
 
@@ -42,6 +45,28 @@ impl Call {
         call.ini("SoCInfo", "core_type_list", "CubeCore,VectorCore")
             .ini("SoCInfo", "cube_core_cnt", platform.aic_cores)
             .ini("SoCInfo", "vector_core_cnt", platform.aiv_cores)
+    }
+
+    /// The call of a conformance case. As from an `OpDef`, attrs left out have their defaults.
+    pub(crate) fn of_case(case: &Value) -> Self {
+        let given = call_of(case).unwrap();
+        let slot = |slot: &OperandDesc| {
+            Vec::from_iter(slot.iter().map(|it| Tensor::new(it.dtype, &it.shape)))
+        };
+        let call = Self::new(given.operator.name(), &given.setup.platform);
+        let call = given.inputs.iter().map(slot).fold(call, Self::input);
+        let call = given.outputs.iter().map(slot).fold(call, Self::output);
+        let attrs = given.operator.signature().attrs.iter().map_while(|param| {
+            let given = given.setup.attrs.iter().find(|(name, _)| name == param.name);
+            Some((param.kind, given.map(|(_, value)| value.clone()).or(param.default())?))
+        });
+        attrs.fold(call, |call, (kind, value)| match (kind, value) {
+            (_, AttrValue::Str(text)) => call.with("str", quoted(&text)),
+            (AttrKind::Float, number) => call.with("float", number),
+            (_, AttrValue::Bool(flag)) => call.with("bool", u8::from(flag)),
+            (_, AttrValue::List(items)) => call.with("ints", list(items)),
+            (_, number) => call.with("int", number),
+        })
     }
 
     /// Sets a key of the platform's ini file.

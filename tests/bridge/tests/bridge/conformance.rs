@@ -3,57 +3,13 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use tiling_core::OperandDesc;
 use tiling_tests::{CASE_FILES, call_of, conformance_dir, jsonl, sample_dir};
 
-use crate::call::{Call, Tensor, quoted};
+use crate::call::Call;
 use crate::rig::{CHECKED, Rig};
 use crate::toolkit::knows;
 
 const PLAN: [&str; 4] = ["tiling_key", "block_dim", "workspaces", "tiling_data"];
-
-/// The attrs in the order and with the defaults of CANN's `OpDef`s, which fill in every attr.
-fn declared_attrs(op: &str) -> Vec<(&'static str, Value)> {
-    match op {
-        "GeluQuant" => vec![
-            ("approximate", json!("none")),
-            ("quant_mode", json!("dynamic")),
-            ("dst_type", json!(2)),
-            ("round_mode", json!("rint")),
-        ],
-        "DynamicBlockQuant" => vec![
-            ("min_scale", json!(0.0)),
-            ("round_mode", json!("rint")),
-            ("dst_type", json!(35)),
-            ("row_block_size", json!(1)),
-            ("col_block_size", json!(128)),
-            ("dst_type_max", json!(0.0)),
-        ],
-        "HcPre" => vec![
-            ("hc_mult", json!(4)),
-            ("hc_sinkhorn_iters", json!(20)),
-            ("hc_eps", json!(1e-6)),
-            ("norm_eps", json!(1e-6)),
-        ],
-        _ => Vec::new(),
-    }
-}
-
-fn call(case: &Value) -> Call {
-    let (op, given) = (case["op"].as_str().unwrap(), call_of(case).unwrap());
-    let slot =
-        |slot: &OperandDesc| Vec::from_iter(slot.iter().map(|it| Tensor::new(it.dtype, &it.shape)));
-    let call = Call::new(op, &given.setup.platform);
-    let call = given.inputs.iter().map(slot).fold(call, Call::input);
-    let call = given.outputs.iter().map(slot).fold(call, Call::output);
-    declared_attrs(op).iter().fold(call, |call, (name, default)| {
-        let value = case["attrs"].get(name).unwrap_or(default);
-        match default {
-            Value::String(_) => call.with("str", quoted(value.as_str().unwrap())),
-            _ => call.with(if default.is_f64() { "float" } else { "int" }, value),
-        }
-    })
-}
 
 fn is_right(case: &Value, reply: &Value) -> bool {
     let expect = &case["expect"];
@@ -81,8 +37,11 @@ fn is_right(case: &Value, reply: &Value) -> bool {
 fn check(rig: &Rig, directory: &Path) -> usize {
     let mut cases = CASE_FILES.map(|name| jsonl(directory, name)).concat();
     cases.retain(|case| knows(&call_of(case).unwrap().setup.platform));
-    let calls: Vec<Call> =
-        cases.iter().enumerate().map(|(n, case)| call(case).with("aclnn", n % 2)).collect();
+    let calls: Vec<Call> = cases
+        .iter()
+        .enumerate()
+        .map(|(n, case)| Call::of_case(case).with("aclnn", n % 2))
+        .collect();
     for (case, reply) in cases.iter().zip(rig.tile(4, &calls)) {
         assert!(is_right(case, &reply), "{case}\ngot {reply}");
     }
@@ -97,7 +56,7 @@ fn the_sample_passes() {
 #[test]
 fn a_call_allocates_nothing_once_its_node_exists() {
     let cases = CASE_FILES.map(|name| jsonl(&sample_dir(), name)).concat();
-    let calls = Vec::from_iter(cases.iter().map(|case| call(case).with("repeat", 2)));
+    let calls = Vec::from_iter(cases.iter().map(|case| Call::of_case(case).with("repeat", 2)));
     let replies = CHECKED.tile(1, &calls);
     let plans = Vec::from_iter(replies.iter().filter(|reply| reply["tiling_data"].is_string()));
     assert!(plans.len() > 50);

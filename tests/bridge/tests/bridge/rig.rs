@@ -63,6 +63,23 @@ pub(crate) fn archive_of(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(format!("debug/lib{name}.a"))
 }
 
+/// Compiles hosts/cann_host.cpp into `directory`.
+pub(crate) fn build_host(directory: &Path, flags: &[String]) -> PathBuf {
+    let host = directory.join("cann_host");
+    publish(&host, |path| {
+        let mut command = cxx();
+        command.args(CXX_FLAGS).args(flags).arg(format!("-DCANN_RELEASE={}", *RELEASE));
+        for headers in ["include", "pkg_inc"] {
+            command.arg("-isystem").arg(TOOLKIT.join(headers));
+        }
+        command.arg(source("hosts/cann_host.cpp")).arg("-L").arg(TOOLKIT.join("lib64"));
+        command.env("LD_LIBRARY_PATH", library_path()).arg("-rdynamic");
+        command.args(["-lregister", "-lopp_registry", "-lmetadef", "-lplatform", "-lpthread"]);
+        run(command.arg("-o").arg(path));
+    });
+    host
+}
+
 /// A host with two libraries: the stock operators, then the probes.
 pub(crate) struct Rig {
     host: PathBuf,
@@ -79,17 +96,7 @@ impl Rig {
             flags.push("-fno-sanitize=alignment,enum".into());
         }
         let directory = output(&sanitizers.replace(',', "-"));
-        let host = directory.join("cann_host");
-        publish(&host, |path| {
-            let mut command = cxx();
-            command.args(CXX_FLAGS).args(&flags).arg("-isystem").arg(TOOLKIT.join("include"));
-            command.arg("-isystem").arg(TOOLKIT.join("pkg_inc"));
-            command.arg(format!("-DCANN_RELEASE={}", *RELEASE));
-            command.arg(source("hosts/cann_host.cpp")).arg("-L").arg(TOOLKIT.join("lib64"));
-            command.env("LD_LIBRARY_PATH", library_path()).arg("-rdynamic");
-            command.args(["-lregister", "-lopp_registry", "-lmetadef", "-lplatform", "-lpthread"]);
-            run(command.arg("-o").arg(path));
-        });
+        let host = build_host(&directory, &flags);
         let packages = ["bridge-tests", "bridge-probes"].map(|name| {
             let built = builder(name).cxx_flags(&flags).cxx_flags(["-DTILING_BRIDGE_SLOTS=16"]);
             built.build(directory.join(name)).unwrap_or_else(|error| panic!("{error}"))

@@ -1,5 +1,7 @@
 //! One tiling call: tensors in, a plan out.
 
+use std::iter::zip;
+use std::mem::MaybeUninit;
 use std::slice;
 
 use smallvec::SmallVec;
@@ -31,16 +33,16 @@ impl RawTensor {
     /// Its pointers are as the header says.
     #[inline(always)]
     unsafe fn view(&self, param: &TensorParam) -> Result<TensorRef<'_>> {
-        let name = param.name;
-        let dtype = DType::from_code(self.dtype.into()).ok_or_else(|| self.bad_dtype(name))?;
+        let dtype = DType::from_code(self.dtype.into()).ok_or_else(|| self.bad_dtype(param))?;
         // SAFETY: the caller's promise.
-        let shape = unsafe { items(self.dims, self.rank, name) }?;
+        let shape = unsafe { items(self.dims, self.rank, param.name) }?;
         let mut tensor = TensorRef::new(dtype, shape);
         if !self.origin_dims.is_null() {
             // SAFETY: the caller's promise.
             let origin = unsafe { slice::from_raw_parts(self.origin_dims, self.origin_rank) };
             // Not `!=`, which calls `memcmp` for a few words.
-            tensor.origin_shape = Some(origin).filter(|origin| !origin.iter().eq(shape));
+            let same = origin.len() == shape.len() && zip(origin, shape).all(|(a, b)| a == b);
+            tensor.origin_shape = (!same).then_some(origin);
         }
         tensor.format = Format::from_code(self.format);
         tensor.origin_format = Format::from_code(self.origin_format);
@@ -55,8 +57,11 @@ impl RawTensor {
     }
 
     #[cold]
-    fn bad_dtype(&self, name: &str) -> Error {
-        Error::refused(&[name], format_args!("has dtype {}, which is no ge::DataType", self.dtype))
+    fn bad_dtype(&self, param: &TensorParam) -> Error {
+        Error::refused(
+            &[param.name],
+            format_args!("has dtype {}, which is no ge::DataType", self.dtype),
+        )
     }
 }
 
@@ -65,37 +70,56 @@ fn byte_size(tensor: &TensorRef<'_>) -> Option<usize> {
     tensor.dtype.bytes(elements).try_into().ok()
 }
 
-/// Sorts the tensors of one side of a call into its declared slots.
+/// Puts the tensors of one side of a call into `operands`, which has an absent one for each of
+/// `params`. Returns whether a slot has several, of which it then has only the last.
 ///
 /// # Safety
 ///
 /// Their pointers are as the header says.
 #[inline(always)]
-unsafe fn bind<'a: 'v, 'v>(
+unsafe fn place<'a>(
     side: &str,
     raw: &'a [RawTensor],
     params: &[TensorParam],
-    views: &'v mut SmallVec<[TensorRef<'a>; INLINE]>,
-    operands: &mut SmallVec<[Operand<'v>; INLINE]>,
-) -> Result<()> {
+    operands: &mut [Operand<'a>],
+) -> Result<bool> {
+    let (mut next_slot, mut has_lists) = (0, false);
     for tensor in raw {
-        let param =
-            params.get(tensor.slot as usize).ok_or_else(|| bad_slot(side, tensor, params))?;
+        let slot = tensor.slot as usize;
+        if slot >= params.len() || slot + 1 < next_slot {
+            return Err(bad_slot(side, tensor, params));
+        }
+        has_lists |= slot < next_slot;
+        next_slot = slot + 1;
         // SAFETY: the caller's promise.
-        views.push(unsafe { tensor.view(param) }?);
+        operands[slot] = Operand::One(unsafe { tensor.view(&params[slot]) }?);
     }
-    let (mut raw, mut views) = (raw, views.as_slice());
-    for slot in 0..params.len() {
-        let count = raw.iter().take_while(|tensor| tensor.slot as usize == slot).count();
-        // Every slot, and no list of one: that is the form which a tiler binds quickest.
-        operands.push(match views[..count] {
-            [] => Operand::Absent,
-            [tensor] => Operand::One(tensor),
-            _ => Operand::List(&views[..count]),
-        });
-        (raw, views) = (&raw[count..], &views[count..]);
+    Ok(has_lists)
+}
+
+/// After [`place`], makes a list of each slot that has several tensors, which `listed` keeps.
+///
+/// # Safety
+///
+/// As for [`place`].
+#[inline(never)]
+unsafe fn gather_lists<'a: 'v, 'v>(
+    raw: &'a [RawTensor],
+    params: &[TensorParam],
+    listed: &'v mut SmallVec<[TensorRef<'a>; INLINE]>,
+    operands: &mut [Operand<'v>],
+) -> Result<()> {
+    let lists = || raw.chunk_by(|one, next| one.slot == next.slot).filter(|list| list.len() > 1);
+    for tensor in lists().flatten() {
+        // SAFETY: the caller's promise.
+        listed.push(unsafe { tensor.view(&params[tensor.slot as usize]) }?);
     }
-    raw.first().map_or(Ok(()), |stray| Err(bad_slot(side, stray, params)))
+    let mut rest = listed.as_slice();
+    for list in lists() {
+        operands[list[0].slot as usize] = Operand::List(&rest[..list.len()]);
+        rest = &rest[list.len()..];
+    }
+    Ok(())
 }
 
 #[cold]
@@ -122,17 +146,25 @@ impl RawCall {
     ///
     /// Its pointers are as the header says.
     #[inline(always)]
-    pub(super) unsafe fn tile(&self, tiler: &Tiler) -> Result<RawPlan> {
+    pub(super) unsafe fn tile(&self, tiler: &Tiler, plan: &mut MaybeUninit<RawPlan>) -> Result<()> {
         let signature = tiler.operator().signature();
-        let (mut input_views, mut output_views) = (SmallVec::new(), SmallVec::new());
-        let (mut inputs, mut outputs) = (SmallVec::new(), SmallVec::new());
+        let (mut listed_inputs, mut listed_outputs) = (SmallVec::new(), SmallVec::new());
+        let count = signature.inputs.len() + signature.outputs.len();
+        let mut operands = SmallVec::<[_; 2 * INLINE]>::new();
+        // Filled in place: returning so large a vector would copy all of it.
+        operands.extend((0..count).map(|_| Operand::Absent));
+        let (inputs, outputs) = operands.split_at_mut(signature.inputs.len());
         // SAFETY: the caller's promise, which includes that the data overlaps nothing else. What C
         // left in that buffer is never read, since a tiler reads only what it has written there.
         let data = unsafe {
             let raw = items(self.inputs, self.input_count, "inputs")?;
-            bind("inputs", raw, signature.inputs, &mut input_views, &mut inputs)?;
+            if place("inputs", raw, signature.inputs, inputs)? {
+                gather_lists(raw, signature.inputs, &mut listed_inputs, inputs)?;
+            }
             let raw = items(self.outputs, self.output_count, "outputs")?;
-            bind("outputs", raw, signature.outputs, &mut output_views, &mut outputs)?;
+            if place("outputs", raw, signature.outputs, outputs)? {
+                gather_lists(raw, signature.outputs, &mut listed_outputs, outputs)?;
+            }
             match self.capacity {
                 0 => &mut [],
                 _ if self.data.is_null() => return Err(null("data")),
@@ -140,8 +172,9 @@ impl RawCall {
             }
         };
         let mut launch = Launch::default();
-        let strategy = tiler.tile(&inputs, &outputs, data, &mut launch)?;
-        Ok(RawPlan::new(&launch, strategy.data().size))
+        let strategy = tiler.tile(inputs, outputs, data, &mut launch)?;
+        RawPlan::write(plan, &launch, strategy.data().size);
+        Ok(())
     }
 }
 
@@ -167,15 +200,13 @@ pub(super) struct RawPlan {
 
 impl RawPlan {
     #[inline(always)]
-    fn new(launch: &Launch, data_size: usize) -> Self {
-        // The field's own length is fixed by the ABI, so a larger limit fails to compile.
-        let mut workspaces = [0; MAX_WORKSPACES];
-        workspaces[..launch.workspaces().len()].copy_from_slice(launch.workspaces());
-        Self {
+    fn write(place: &mut MaybeUninit<Self>, launch: &Launch, data_size: usize) {
+        let plan = place.write(Self {
             key: launch.tiling_key,
             data_size,
             workspace_count: launch.workspaces().len(),
-            workspaces,
+            // The field's own length is fixed by the ABI, so a larger limit fails to compile.
+            workspaces: [0; MAX_WORKSPACES],
             block_dim: launch.block_dim,
             schedule_mode: launch.schedule_mode.unwrap_or(0),
             local_memory_size: launch.local_memory_size.unwrap_or(0),
@@ -188,6 +219,7 @@ impl RawPlan {
             has_tiling_cond: launch.tiling_cond.is_some(),
             has_simt_block_dim: launch.simt_block_dim.is_some(),
             has_simt_grid_dim: launch.simt_grid_dim.is_some(),
-        }
+        });
+        plan.workspaces[..plan.workspace_count].copy_from_slice(launch.workspaces());
     }
 }

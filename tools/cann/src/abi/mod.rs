@@ -11,6 +11,7 @@ mod pointer;
 mod setup;
 
 use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
 use std::ptr;
 
 use tiling_core::op::{Operator, Registry, Tiler};
@@ -153,7 +154,7 @@ unsafe extern "C" fn tiling_v1_release(node: Option<Box<Tiler>>) {
 unsafe extern "C" fn tiling_v1_tile(
     node: Option<&Tiler>,
     call: Option<&RawCall>,
-    plan: *mut RawPlan,
+    plan: Option<&mut MaybeUninit<RawPlan>>,
     error: *mut RawError,
 ) -> bool {
     // SAFETY: the header's contract.
@@ -161,7 +162,7 @@ unsafe extern "C" fn tiling_v1_tile(
         guard(error, || {
             let (node, call) =
                 (node.ok_or_else(|| null("node"))?, call.ok_or_else(|| null("call"))?);
-            put(plan, "plan", call.tile(node)?)
+            call.tile(node, plan.ok_or_else(|| null("plan"))?)
         })
     }
     .is_some()

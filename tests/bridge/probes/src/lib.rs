@@ -43,8 +43,9 @@ fn optional(
     #[output] first: Option<Tensor>,
     #[output] second: Option<Tensor>,
     #[output] last: Tensor,
+    #[attr(default = &[])] axes: &[i64],
 ) -> Result<Plan<Text>> {
-    say(&[show(first), show(second), show([last])].join(" |"))
+    say(&format!("{} {axes:?}", [show(first), show(second), show([last])].join(" |")))
 }
 
 #[op_tiling(Origin)]

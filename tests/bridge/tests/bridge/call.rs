@@ -61,8 +61,8 @@ impl Call {
             Some((param.kind, given.map(|(_, value)| value.clone()).or(param.default())?))
         });
         attrs.fold(call, |call, (kind, value)| match (kind, value) {
-            (_, AttrValue::Str(text)) => call.with("str", quoted(&text)),
             (AttrKind::Float, number) => call.with("float", number),
+            (_, AttrValue::Str(text)) => call.with("str", quoted(&text)),
             (_, AttrValue::Bool(flag)) => call.with("bool", u8::from(flag)),
             (_, AttrValue::List(items)) => call.with("ints", list(items)),
             (_, number) => call.with("int", number),

@@ -79,12 +79,12 @@ fn nothing_is_read_that_aclnn_leaves_unset() {
         let call = probe("Optional").input([vector(1)]).with("aclnn", 1);
         call.output([vector(2)]).output([vector(3)]).output([vector(4)])
     };
-    let all = " float32[2] | float32[3] | float32[4]";
+    let all = " float32[2] | float32[3] | float32[4] []";
     expect([
         (call(), all),
         (call().with("stale_table", 0), all),
         (call().with("stale_table", 0x6162_6364), all),
-        (call().with("stale_table", 1).with("null_output", 1), " float32[2] | | float32[4]"),
+        (call().with("stale_table", 1).with("null_output", 1), " float32[2] | | float32[4] []"),
         (
             outcome("simt").with("aclnn", 1),
             "Outcome (node_1): the caller has no place for the plan's SIMT dims",
@@ -95,7 +95,7 @@ fn nothing_is_read_that_aclnn_leaves_unset() {
 #[test]
 fn an_output_that_is_left_out_does_not_move_the_next() {
     let call = probe("Optional").input([vector(1)]).output([vector(2)]).output([]);
-    expect([(call.output([vector(4)]), " float32[2] | | float32[4]")]);
+    expect([(call.output([vector(4)]), " float32[2] | | float32[4] []")]);
 }
 
 #[test]

@@ -11,6 +11,7 @@
 
 #include "base/context_builder/op_tiling_parse_context_builder.h"
 #include "base/registry/op_impl_space_registry_v2.h"
+#include "infer.h"
 #include "platform/platform_infos_def.h"
 #include "register/tilingdata_base.h"
 #include "script.h"
@@ -90,12 +91,6 @@ struct Node {
   std::string failure;
 };
 
-std::vector<gert::Tensor *> Pointers(const std::vector<OwnedTensor> &tensors) {
-  std::vector<gert::Tensor *> pointers;
-  for (const auto &owned : tensors) pointers.push_back(owned.tensor.get());
-  return pointers;
-}
-
 // CANN's builder insists on inputs that its real callers leave out, so they are changed afterwards.
 void Adjust(gert::TilingContext *context, const Node &node, void *foreign_info) {
   const Call &call = node.call;
@@ -165,16 +160,18 @@ std::string Repeat(const Node &node, gert::TilingContext *context) {
 std::string Tile(const Node &node, fe::PlatFormInfos &platform) {
   const Call &call = node.call;
   if (!node.failure.empty()) return node.failure;
+  if (call.Setting("infer", 0)) {
+    logged.clear();
+    std::string inferred = Infer(call, *node.functions);
+    return inferred + R"(,"log":)" + Json(logged);
+  }
   call.Setting("patch", 0) ? Patch(platform, call.platform) : Fill(platform, call.platform);
   auto workspaces = gert::ContinuousVector::Create<size_t>(size_t(call.Setting("workspaces", 16)));
   auto foreign_info = std::make_unique<char>();
   Dim3 block{0, 0, 0}, grid{0, 0, 0};
 
   gert::OpTilingContextBuilder builder;
-  builder.OpType(call.op.c_str())
-      .OpName("node_1")
-      .IOInstanceNum(call.input_counts, call.output_counts);
-  for (const auto &append : call.attrs) append(builder);
+  call.Start(builder);
   builder.InputTensors(Pointers(call.inputs)).OutputTensors(Pointers(call.outputs));
   builder.CompileInfo(foreign_info.get()).PlatformInfo(&platform);
   builder.TilingDataSize(size_t(call.Setting("capacity", 8192)));

@@ -2,12 +2,12 @@
 // `Call` in tests/bridge/call.rs writes them.
 #pragma once
 
-#include <functional>
 #include <iomanip>
 #include <map>
 #include <set>
 #include <sstream>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/context_builder/op_tiling_context_builder.h"
@@ -66,9 +66,19 @@ struct OwnedTensor {
 
 // A misspelt setting must fail its test, and not be ignored.
 const std::set<std::string> kSettings = {
-    "aclnn",    "capacity", "deterministic", "foreign_info", "has_json",  "has_platform",
-    "has_simt", "level",    "library",       "null_output",  "parse",     "patch",
-    "repeat",   "reparse",  "stale",         "stale_table",  "workspaces"};
+    "aclnn",    "capacity", "deterministic", "foreign_info", "has_json",    "has_platform",
+    "has_simt", "infer",    "level",         "library",      "null_output", "parse",
+    "patch",    "repeat",   "reparse",       "stale",        "stale_table", "workspaces"};
+
+using AttrValue = std::variant<int64_t, float, bool, ge::AscendString, std::vector<int64_t>,
+                               std::vector<float>, std::vector<bool>, std::vector<ge::AscendString>,
+                               std::vector<std::vector<int64_t>>>;
+
+inline std::vector<gert::Tensor *> Pointers(const std::vector<OwnedTensor> &tensors) {
+  std::vector<gert::Tensor *> pointers;
+  for (const auto &owned : tensors) pointers.push_back(owned.tensor.get());
+  return pointers;
+}
 
 struct Call {
   explicit Call(const std::string &line) {
@@ -82,12 +92,21 @@ struct Call {
     return found == settings.end() ? fallback : found->second;
   }
 
+  // Gives a context builder what every kind of context has.
+  template <typename Builder>
+  void Start(Builder &builder) const {
+    builder.OpType(op.c_str()).OpName("node_1").IOInstanceNum(input_counts, output_counts);
+    for (const auto &attr : attrs) {
+      std::visit([&](const auto &value) { builder.AppendAttr(value); }, attr);
+    }
+  }
+
   std::string op, json = "{}";
   Sections platform;
   std::map<std::string, int64_t> settings;
   std::vector<uint32_t> input_counts, output_counts;
   std::vector<OwnedTensor> inputs, outputs;
-  std::vector<std::function<void(gert::OpTilingContextBuilder &)>> attrs;
+  std::vector<AttrValue> attrs;
 
  private:
   void Read(const std::string &word, Words &words) {
@@ -130,6 +149,6 @@ struct Call {
 
   template <typename T>
   void Attr(T value) {
-    attrs.push_back([value](auto &builder) { builder.AppendAttr(value); });
+    attrs.emplace_back(std::in_place_type<T>, value);
   }
 };

@@ -74,6 +74,7 @@ struct Tensor {
   Tensor(const StorageShape &shape, const StorageFormat &format, TensorPlacement placement,
          ge::DataType dtype, void *address)
       : shape(shape), desc{dtype, format}, placement(placement), address(address) {}
+  ge::DataType GetDataType() const { return desc.dtype; }
   const void *GetAddr() const { return address; }
   size_t GetSize() const { return size; }
   void SetSize(size_t bytes) { size = bytes; }

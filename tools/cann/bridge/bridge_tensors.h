@@ -47,8 +47,7 @@ class OutputLayout {
 
 // Only the dtype and the formats of a desc are read: aclnn leaves the rest as `malloc` gave it.
 inline void Describe(tiling_tensor &tensor, size_t slot, const gert::CompileTimeTensorDesc &desc,
-                     const gert::StorageShape &shapes) {
-  const gert::Shape &storage = shapes.GetStorageShape(), &origin = shapes.GetOriginShape();
+                     const gert::Shape &storage, const gert::Shape &origin) {
   if (std::max(storage.GetDimNum(), origin.GetDimNum()) > gert::Shape::kMaxDimNum) {
     Refuse("a tensor has more than 25 dims");
   }
@@ -78,7 +77,8 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
     for (auto [index, left] = InputInstances(context, slot); left > 0; ++index, --left) {
       const gert::StorageShape *shape = context.GetInputShape(index);
       if (shape == nullptr) continue;
-      Describe(*next, slot, *context.GetInputDesc(index), *shape);
+      Describe(*next, slot, *context.GetInputDesc(index), shape->GetStorageShape(),
+               shape->GetOriginShape());
       // Behind any other input there may be only a shape.
       if (op.inputs[slot].needs_value) ReadValue(*next, *context.GetInputTensor(index));
       ++next;
@@ -95,7 +95,9 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
   for (size_t slot = 0; slot < op.output_count; ++slot) {
     for (auto [index, left] = layout[slot]; left > 0; ++index, --left) {
       const gert::StorageShape *shape = context.GetOutputShape(index);
-      if (shape != nullptr) Describe(*next++, slot, *context.GetOutputDesc(index), *shape);
+      if (shape == nullptr) continue;
+      Describe(*next++, slot, *context.GetOutputDesc(index), shape->GetStorageShape(),
+               shape->GetOriginShape());
     }
   }
   return static_cast<size_t>(next - tensors);

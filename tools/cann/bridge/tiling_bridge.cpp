@@ -3,12 +3,20 @@
 #include <array>
 #include <utility>
 
+#include "bridge_inference.h"
 #include "bridge_link_order.h"
 #include "bridge_tiling.h"
 #include "register/op_impl_registry.h"
 #include "register/tilingdata_base.h"
 
 namespace {
+
+// Inference is registered only on request, since it replaces the operator's own.
+#ifdef TILING_BRIDGE_INFER
+constexpr bool kRegistersInference = true;
+#else
+constexpr bool kRegistersInference = false;
+#endif
 
 template <typename Context, void (*Step)(size_t, Context &)>
 [[gnu::noinline]] uint32_t Guarded(size_t index, Context *context) noexcept {
@@ -51,6 +59,8 @@ struct DescribedClass : optiling::TilingDef {
 struct Slot {
   uint32_t (*tile)(gert::TilingContext *);
   uint32_t (*parse)(gert::KernelContext *);
+  uint32_t (*infer_shapes)(gert::InferShapeContext *);
+  uint32_t (*infer_dtypes)(gert::InferDataTypeContext *);
   optiling::TilingDataConstructor make_class;
 };
 
@@ -63,12 +73,19 @@ struct Callbacks {
     return Guarded<gert::TilingParseContext, Parse>(
         Index, reinterpret_cast<gert::TilingParseContext *>(context));
   }
+  static uint32_t OnShapes(gert::InferShapeContext *context) {
+    return Guarded<gert::InferShapeContext, InferShapes>(Index, context);
+  }
+  static uint32_t OnDTypes(gert::InferDataTypeContext *context) {
+    return Guarded<gert::InferDataTypeContext, InferDTypes>(Index, context);
+  }
   static std::shared_ptr<optiling::TilingDef> OnClass() { return MakeClass(Index); }
 };
 
 template <size_t... Index>
 constexpr std::array<Slot, kSlots> MakeSlots(std::index_sequence<Index...>) {
-  return {Slot{Callbacks<Index>::OnTile, Callbacks<Index>::OnParse, Callbacks<Index>::OnClass}...};
+  return {Slot{Callbacks<Index>::OnTile, Callbacks<Index>::OnParse, Callbacks<Index>::OnShapes,
+               Callbacks<Index>::OnDTypes, Callbacks<Index>::OnClass}...};
 }
 
 constexpr std::array<Slot, kSlots> slots = MakeSlots(std::make_index_sequence<kSlots>());
@@ -85,9 +102,13 @@ void RegisterOperator(size_t index) {
   const Slot &slot = slots[index];
   gert::OpImplRegisterV2 draft(op.name);
   draft.Tiling(slot.tile).TilingParse<CompileInfo>(slot.parse);
+  // Without a rule, a shape would stay unknown even when the graph runs.
+  bool infers = kRegistersInference && op.infers_shapes;
+  if (infers) draft.InferShape(slot.infer_shapes).InferDataType(slot.infer_dtypes);
   for (size_t input = 0; input < op.input_count; ++input) {
-    if (op.inputs[input].needs_value)
-      draft.TilingInputsDataDependency({static_cast<int32_t>(input)});
+    if (!op.inputs[input].needs_value) continue;
+    draft.TilingInputsDataDependency({static_cast<int32_t>(input)});
+    if (infers) draft.InputsDataDependency({static_cast<int32_t>(input)});
   }
   // The copy constructor is what commits the entry.
   const gert::OpImplRegisterV2 committed(draft);

@@ -21,6 +21,7 @@ extern "C" {
 
 #define TILING_ABI_REVISION 2
 #define TILING_MAX_WORKSPACES 16
+#define TILING_MAX_RANK 25
 
 /* The newest revision that the library knows. It serves earlier ones, and refuses later ones. */
 uint32_t tiling_v1_revision(void);
@@ -143,9 +144,10 @@ typedef struct tiling_operator {
   size_t attr_count;
   size_t max_data_size;      /* A capacity that is enough for any of its plans. */
   const char *class_warning; /* If not null, why its structs are missing from the classes. */
-  /* From revision 2. What a host need not supply, if that would cost it time. */
+  /* From revision 2. */
   bool uses_cube_cores;    /* If false, the platform's aic_cores changes nothing. */
   bool reads_compile_info; /* If false, the setup's compile_json changes nothing. */
+  bool infers_shapes;      /* Every output has a rule for its shape. */
 } tiling_operator;
 
 /* A member of a struct. Members follow one another with no gap: padding is a uint8_t array. */
@@ -274,6 +276,35 @@ typedef struct tiling_plan {
  * are then unspecified. */
 bool tiling_v1_tile(const tiling_node *node, const tiling_call *call, tiling_plan *plan,
                     tiling_error *error);
+
+/* Inference, from revision 2. It needs no platform and no node. */
+
+/* One tensor of an output. The host sets the slot, and each function sets its own result. */
+typedef struct tiling_inferred {
+  uint32_t slot;
+  int32_t dtype; /* TILING_DTYPE_UNDEFINED where the operator's rules leave a choice. */
+  size_t rank;
+  int64_t dims[TILING_MAX_RANK];
+} tiling_inferred;
+
+/* Attrs as in tiling_setup, and tensors by rising slot. In the inputs and in the results, a dim of
+ * -1 is unknown, and so is the rank of the shape [-2]. */
+typedef struct tiling_inference {
+  const tiling_attr *attrs;
+  size_t attr_count;
+  const tiling_tensor *inputs;
+  size_t input_count;
+  tiling_inferred *outputs;
+  size_t output_count;
+} tiling_inference;
+
+/* Reads only the slot and the dtype of each input. */
+bool tiling_v1_infer_dtypes(uint32_t revision, const char *op, const tiling_inference *inference,
+                            tiling_error *error);
+
+/* Works on origin shapes. An input's value may be null, as when it is not a constant. */
+bool tiling_v1_infer_shapes(uint32_t revision, const char *op, const tiling_inference *inference,
+                            tiling_error *error);
 
 #ifdef __cplusplus
 }

@@ -48,6 +48,20 @@ fn optional(
     say(&format!("{} {axes:?}", [show(first), show(second), show([last])].join(" |")))
 }
 
+#[op_tiling(Inferred)]
+fn inferred(
+    #[input(dtype = [F16, F32], rank = 1..)] x: Tensor,
+    #[input] _skipped: Option<Tensor>,
+    #[input] many: TensorList,
+    #[input] size: HostTensor,
+    #[output(dtype = to, shape = &x.shape()[1..])] _rest: Tensor,
+    #[output(dtype = many, shape = many)] _copies: TensorList,
+    #[output(shape = [size.ints()?.sum::<i64>()])] _sized: Tensor,
+    #[attr(default = I8)] to: DType,
+) -> Result<Plan<Text>> {
+    say(&format!("{to}{}{}{:?}", show([x]), show(many.iter()), size.shape()))
+}
+
 #[op_tiling(Origin)]
 fn origin(#[input] x: Tensor, #[output] y: Tensor) -> Result<Plan<Text>> {
     let show = |it: Tensor| {

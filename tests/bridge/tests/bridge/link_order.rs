@@ -18,7 +18,7 @@ impl Objects {
         write_sources(objects.0.path(), archive_of("bridge_probes")).unwrap();
         let mut command = cxx();
         command.current_dir(objects.0.path()).args(objects.flags("compile.flags"));
-        command.args(["-c", "-DTILING_BRIDGE_SLOTS=16", "-isystem"]).arg(TOOLKIT.join("include"));
+        command.args(["-c", "-DTILING_BRIDGE_SLOTS=24", "-isystem"]).arg(TOOLKIT.join("include"));
         run(command.arg("tiling_bridge.cpp").arg(source("hosts/rivals.cpp")));
         objects
     }

@@ -8,6 +8,7 @@
 mod call;
 mod compare;
 mod conformance;
+mod inference;
 mod link_order;
 mod package;
 mod probes;

@@ -13,11 +13,11 @@ fn soc() -> Platform {
     Platform::named("Ascend910B3").unwrap()
 }
 
-fn vector(length: i64) -> Tensor {
+pub(crate) fn vector(length: i64) -> Tensor {
     Tensor::new(F32, &[length])
 }
 
-fn probe(op: &str) -> Call {
+pub(crate) fn probe(op: &str) -> Call {
     Call::new(op, &soc()).with("library", 1)
 }
 

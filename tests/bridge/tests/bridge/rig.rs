@@ -80,7 +80,7 @@ pub(crate) fn build_host(directory: &Path, flags: &[String]) -> PathBuf {
     host
 }
 
-/// A host with two libraries: the stock operators, then the probes.
+/// A host with two libraries: the stock operators, then the probes with their inference.
 pub(crate) struct Rig {
     host: PathBuf,
     pub(crate) packages: [Package; 2],
@@ -98,7 +98,8 @@ impl Rig {
         let directory = output(&sanitizers.replace(',', "-"));
         let host = build_host(&directory, &flags);
         let packages = ["bridge-tests", "bridge-probes"].map(|name| {
-            let built = builder(name).cxx_flags(&flags).cxx_flags(["-DTILING_BRIDGE_SLOTS=16"]);
+            let built = builder(name).cxx_flags(&flags).cxx_flags(["-DTILING_BRIDGE_SLOTS=24"]);
+            let built = built.infer(name == "bridge-probes");
             built.build(directory.join(name)).unwrap_or_else(|error| panic!("{error}"))
         });
         Self { host, packages }

@@ -1,74 +1,17 @@
 //! One tiling call: tensors in, a plan out.
 
-use std::iter::zip;
 use std::mem::MaybeUninit;
 use std::slice;
 
 use smallvec::SmallVec;
 use tiling_core::op::{Launch, MAX_WORKSPACES, TensorParam, Tiler};
-use tiling_core::{DType, Error, Format, Operand, Result, TensorRef};
+use tiling_core::{Operand, Result, TensorRef};
 
 use super::pointer::{items, null};
+use super::tensor::{RawTensor, bad_slot};
 
 /// A call allocates only if it has more inputs, or more outputs, than this.
 const INLINE: usize = 32;
-
-#[repr(C)]
-struct RawTensor {
-    slot: u32,
-    dtype: i32,
-    format: u32,
-    origin_format: u32,
-    dims: *const i64,
-    rank: usize,
-    origin_dims: *const i64,
-    origin_rank: usize,
-    value: *const u8,
-    value_size: usize,
-}
-
-impl RawTensor {
-    /// # Safety
-    ///
-    /// Its pointers are as the header says.
-    #[inline(always)]
-    unsafe fn view(&self, param: &TensorParam) -> Result<TensorRef<'_>> {
-        let dtype = DType::from_code(self.dtype.into()).ok_or_else(|| self.bad_dtype(param))?;
-        // SAFETY: the caller's promise.
-        let shape = unsafe { items(self.dims, self.rank, param.name) }?;
-        let mut tensor = TensorRef::new(dtype, shape);
-        if !self.origin_dims.is_null() {
-            // SAFETY: the caller's promise.
-            let origin = unsafe { slice::from_raw_parts(self.origin_dims, self.origin_rank) };
-            // Not `!=`, which calls `memcmp` for a few words.
-            let same = origin.len() == shape.len() && zip(origin, shape).all(|(a, b)| a == b);
-            tensor.origin_shape = (!same).then_some(origin);
-        }
-        tensor.format = Format::from_code(self.format);
-        tensor.origin_format = Format::from_code(self.origin_format);
-        if param.value_dependent && !self.value.is_null() {
-            // SAFETY: the caller's promise.
-            let value = unsafe { slice::from_raw_parts(self.value, self.value_size) };
-            // CANN gives the size of the allocation, which it pads.
-            tensor.value =
-                Some(byte_size(&tensor).and_then(|size| value.get(..size)).unwrap_or(value));
-        }
-        Ok(tensor)
-    }
-
-    #[cold]
-    fn bad_dtype(&self, param: &TensorParam) -> Error {
-        Error::refused(
-            &[param.name],
-            format_args!("has dtype {}, which is no ge::DataType", self.dtype),
-        )
-    }
-}
-
-fn byte_size(tensor: &TensorRef<'_>) -> Option<usize> {
-    let elements = tensor.shape.iter().try_fold(1i64, |all, &dim| all.checked_mul(dim))?;
-    tensor.dtype.bytes(elements).try_into().ok()
-}
 
 /// Puts the tensors of one side of a call into `operands`, which has an absent one for each of
 /// `params`. Returns whether a slot has several, of which it then has only the last.
@@ -87,7 +30,7 @@ unsafe fn place<'a>(
     for tensor in raw {
         let slot = tensor.slot as usize;
         if slot >= params.len() || slot + 1 < next_slot {
-            return Err(bad_slot(side, tensor, params));
+            return Err(bad_slot(side, tensor.slot, params));
         }
         has_lists |= slot < next_slot;
         next_slot = slot + 1;
@@ -120,15 +63,6 @@ unsafe fn gather_lists<'a: 'v, 'v>(
         rest = &rest[list.len()..];
     }
     Ok(())
-}
-
-#[cold]
-fn bad_slot(side: &str, tensor: &RawTensor, params: &[TensorParam]) -> Error {
-    let (slot, count) = (tensor.slot, params.len());
-    Error::refused(
-        &[side],
-        format_args!("one has slot {slot}, but slots must rise and be below {count}"),
-    )
 }
 
 #[repr(C)]

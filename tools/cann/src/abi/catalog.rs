@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::LazyLock;
 
 use tiling_core::layout::{FieldLayout, StructLayout, Type};
-use tiling_core::op::{Arity, AttrParam, Operator, Registry, Signature, TensorParam};
+use tiling_core::op::{Arity, AttrParam, Cores, Operator, Registry, Signature, TensorParam};
 use tiling_core::{Error, Result};
 
 use super::classes::{Class, add_classes};
@@ -71,14 +71,19 @@ struct RawOperator<Added> {
 
 /// What revision 2 adds to an operator.
 #[repr(C)]
-struct Needs {
+struct Traits {
     uses_cube_cores: bool,
     reads_compile_info: bool,
+    infers_shapes: bool,
 }
 
-impl Needs {
-    fn new(_: &Signature) -> Self {
-        Self { uses_cube_cores: true, reads_compile_info: true }
+impl Traits {
+    fn new(signature: &Signature) -> Self {
+        Self {
+            uses_cube_cores: signature.cores != Cores::Vector,
+            reads_compile_info: signature.reads_compile_info(),
+            infers_shapes: signature.outputs.iter().all(|output| output.shape_rule.is_some()),
+        }
     }
 }
 
@@ -184,8 +189,8 @@ impl<Added> RawCatalog<Added> {
 /// The `tiling_catalog` of this revision.
 pub(super) fn get(revision: u32) -> Result<*const c_void> {
     static FIRST: LazyLock<Result<RawCatalog<()>>> = LazyLock::new(|| RawCatalog::new(|_| ()));
-    static SECOND: LazyLock<Result<RawCatalog<Needs>>> =
-        LazyLock::new(|| RawCatalog::new(Needs::new));
+    static SECOND: LazyLock<Result<RawCatalog<Traits>>> =
+        LazyLock::new(|| RawCatalog::new(Traits::new));
     match revision {
         1 => FIRST.as_ref().map(|catalog| ptr::from_ref(catalog).cast()),
         _ => SECOND.as_ref().map(|catalog| ptr::from_ref(catalog).cast()),

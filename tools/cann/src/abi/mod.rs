@@ -7,8 +7,10 @@ mod call;
 mod catalog;
 mod classes;
 mod error;
+mod infer;
 mod pointer;
 mod setup;
+mod tensor;
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
@@ -19,6 +21,7 @@ use tiling_core::{Error, Family, Platform, Result};
 
 use call::{RawCall, RawPlan};
 use error::{RawError, guard};
+use infer::RawInference;
 use pointer::{null, put, text};
 use setup::{RawPlatform, RawSetup};
 
@@ -87,21 +90,22 @@ unsafe extern "C" fn tiling_v1_family_platform(
     .is_some()
 }
 
-/// The setup is not touched before the revision is checked, since that decides its size.
+/// `argument` is not touched before the revision is checked, since that decides its size.
 ///
 /// # Safety
 ///
 /// The header's contract, for as long as `'a`.
-unsafe fn operator_and_setup<'a>(
+unsafe fn operator_and<'a, T>(
     revision: u32,
     op: *const c_char,
-    setup: *const RawSetup,
-) -> Result<(&'static Operator, &'a RawSetup)> {
+    argument: *const T,
+    name: &str,
+) -> Result<(&'static Operator, &'a T)> {
     check_revision(revision)?;
     // SAFETY: the caller's promise.
-    let (op, setup) = unsafe { (text(op, "op")?, setup.as_ref()) };
+    let (op, argument) = unsafe { (text(op, "op")?, argument.as_ref()) };
     let operator = Registry::linked()?.find(op.ok_or_else(|| null("op"))?)?;
-    Ok((operator, setup.ok_or_else(|| null("setup"))?))
+    Ok((operator, argument.ok_or_else(|| null(name))?))
 }
 
 #[unsafe(no_mangle)]
@@ -114,7 +118,7 @@ unsafe extern "C" fn tiling_v1_prepare(
     // SAFETY: the header's contract.
     unsafe {
         guard(error, || {
-            let (operator, raw) = operator_and_setup(revision, op, setup)?;
+            let (operator, raw) = operator_and(revision, op, setup, "setup")?;
             let mut setup = raw.without_attrs()?;
             setup.attrs = raw.attrs(operator.signature())?;
             operator.prepare(&setup).map(Box::new)
@@ -132,7 +136,7 @@ unsafe extern "C" fn tiling_v1_check_compile_info(
     // SAFETY: the header's contract.
     unsafe {
         guard(error, || {
-            let (operator, raw) = operator_and_setup(revision, op, setup)?;
+            let (operator, raw) = operator_and(revision, op, setup, "setup")?;
             operator.check_compile_info(&raw.without_attrs()?)
         })
     }
@@ -163,6 +167,40 @@ unsafe extern "C" fn tiling_v1_tile(
             let (node, call) =
                 (node.ok_or_else(|| null("node"))?, call.ok_or_else(|| null("call"))?);
             call.tile(node, plan.ok_or_else(|| null("plan"))?)
+        })
+    }
+    .is_some()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn tiling_v1_infer_dtypes(
+    revision: u32,
+    op: *const c_char,
+    inference: *const RawInference,
+    error: *mut RawError,
+) -> bool {
+    // SAFETY: the header's contract.
+    unsafe {
+        guard(error, || {
+            let (operator, inference) = operator_and(revision, op, inference, "inference")?;
+            inference.dtypes(operator)
+        })
+    }
+    .is_some()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn tiling_v1_infer_shapes(
+    revision: u32,
+    op: *const c_char,
+    inference: *const RawInference,
+    error: *mut RawError,
+) -> bool {
+    // SAFETY: the header's contract.
+    unsafe {
+        guard(error, || {
+            let (operator, inference) = operator_and(revision, op, inference, "inference")?;
+            inference.shapes(operator)
         })
     }
     .is_some()

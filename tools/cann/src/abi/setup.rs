@@ -106,7 +106,7 @@ impl AttrType {
 }
 
 #[repr(C)]
-struct RawAttr {
+pub(super) struct RawAttr {
     data: *const c_void,
     count: usize,
 }
@@ -182,20 +182,34 @@ impl RawSetup {
     ///
     /// Its attrs are as the header says for an operator with this signature.
     pub(super) unsafe fn attrs(&self, signature: &Signature) -> Result<Vec<(String, AttrValue)>> {
-        let (given, declared) = (self.attr_count, signature.attrs.len());
-        if given > declared {
-            let message = format!("there are {given}, but {} has {declared}", signature.name);
-            return Err(Error::refused(&["attrs"], message));
-        }
         // SAFETY: the caller's promise.
-        let attrs = unsafe { items(self.attrs, given, "attrs") }?;
-        let present = signature.attrs.iter().zip(attrs).filter(|(_, attr)| !attr.data.is_null());
-        present
-            .map(|(param, attr)| {
-                // SAFETY: the caller's promise.
-                let value = unsafe { attr.read(AttrType::of(param.kind), param.name) }?;
-                Ok((param.name.to_owned(), value))
-            })
-            .collect()
+        unsafe { read_attrs(self.attrs, self.attr_count, signature) }
     }
+}
+
+/// The attrs that are given, by name.
+///
+/// # Safety
+///
+/// They are as the header says for an operator with this signature.
+pub(super) unsafe fn read_attrs(
+    attrs: *const RawAttr,
+    given: usize,
+    signature: &Signature,
+) -> Result<Vec<(String, AttrValue)>> {
+    let declared = signature.attrs.len();
+    if given > declared {
+        let message = format!("there are {given}, but {} has {declared}", signature.name);
+        return Err(Error::refused(&["attrs"], message));
+    }
+    // SAFETY: the caller's promise.
+    let attrs = unsafe { items(attrs, given, "attrs") }?;
+    let present = signature.attrs.iter().zip(attrs).filter(|(_, attr)| !attr.data.is_null());
+    present
+        .map(|(param, attr)| {
+            // SAFETY: the caller's promise.
+            let value = unsafe { attr.read(AttrType::of(param.kind), param.name) }?;
+            Ok((param.name.to_owned(), value))
+        })
+        .collect()
 }

@@ -16,7 +16,7 @@ macro_rules! bridge_files {
 
 const FILES: &[(&str, &str)] = bridge_files! {
     "tiling_bridge.cpp" "bridge_attrs.h" "bridge_catalog.h" "bridge_compile_info.h" "bridge_error.h"
-    "bridge_link_order.h" "bridge_nodes.h" "bridge_platform.h" "bridge_release.h" "bridge_results.h"
+    "bridge_inference.h" "bridge_link_order.h" "bridge_nodes.h" "bridge_platform.h" "bridge_release.h" "bridge_results.h"
     "bridge_tensors.h" "bridge_tiling.h"
 };
 

@@ -36,7 +36,7 @@ pub struct Summary {
     pub failures: Vec<Failure>,
     /// One warning of each kind, in the order that they first occurred.
     pub warnings: Vec<Warning>,
-    /// The plan that shares its work least evenly, if any writes something.
+    /// The plan that shares its work least evenly, if any has several cores and writes something.
     pub imbalance: Option<Imbalance>,
     pub(super) needs_descriptions: bool,
 }

@@ -134,7 +134,7 @@ impl Tally {
 
         let loads = Vec::from_iter(report.cores.iter().map(CoreUse::elements_written));
         if let Some((&least, &most)) =
-            loads.iter().min().zip(loads.iter().max()).filter(|it| *it.1 > 0)
+            loads.iter().min().zip(loads.iter().max()).filter(|it| *it.1 > 0 && loads.len() > 1)
         {
             let mean = loads.iter().map(|&load| load as f64).sum::<f64>() / loads.len() as f64;
             let (cores, call, command) = (loads.len() as i64, call.clone(), String::new());

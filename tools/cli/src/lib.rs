@@ -12,6 +12,7 @@ mod error;
 mod finding;
 mod headers;
 mod input;
+mod kernel;
 mod library;
 mod literal;
 mod lookup;

@@ -11,6 +11,8 @@ use tiling_core::{Call, Format, TensorDesc};
 use crate::call::CallArgs;
 use crate::error::{Error, Outcome, Result};
 use crate::finding::Finding;
+use crate::headers::ReadOptions;
+use crate::kernel::KernelArgs;
 use crate::output::{self, Stdout, Style};
 use crate::picture::Picture;
 use crate::reply::{self, Answer, Fields, LaunchOptions};
@@ -43,6 +45,10 @@ pub(crate) struct Args {
     svg: Option<PathBuf>,
     #[command(flatten)]
     call: CallArgs,
+    #[command(flatten)]
+    kernel: KernelArgs,
+    #[command(flatten)]
+    reading: ReadOptions,
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
@@ -60,7 +66,10 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         }
         result => result?,
     };
-    let report = call.verify()?;
+    let report = match args.kernel.open(&args.reading)? {
+        Some(kernel) => kernel.verify(&call)?,
+        None => call.verify()?,
+    };
     let picture = Picture::new(&call, &plan, &outputs, &report);
     if let Some(path) = &args.output {
         output::write_file(path, &plan.data)?;

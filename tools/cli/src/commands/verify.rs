@@ -7,11 +7,13 @@ use std::path::PathBuf;
 use serde::Serialize;
 use tiling_core::Call;
 use tiling_core::verify::{FindingKind, verify};
+use tiling_trace::Kernel;
 
 use crate::cases::{Case, CaseFiles};
 use crate::error::{Error, Outcome, Result};
 use crate::finding::Finding;
 use crate::headers::ReadOptions;
+use crate::kernel::{self, KernelArgs};
 use crate::library::{Library, LibraryArgs, Reply};
 use crate::output::{self, Stdout, Style};
 use crate::plan::{Expect, FullCall, Plan};
@@ -20,6 +22,7 @@ use crate::reply;
 const EXAMPLES: &str = r#"Examples:
   tiling verify cases.jsonl
   tiling verify ttk_kernel_gelu_quant_st.csv --soc Ascend950PR_9589 --json
+  tiling verify cases.jsonl --kernel op_kernel/scale.cpp -I include
   tiling verify cases.jsonl --library libcust_opmaster_rt2.0.so --def op_host/scale_def.cpp
 
 To check the tiling's answer too, give the case one of:
@@ -41,6 +44,8 @@ pub(crate) struct Args {
     def: Vec<PathBuf>,
     #[command(flatten)]
     cases: CaseFiles,
+    #[command(flatten)]
+    kernel: KernelArgs,
     #[command(flatten)]
     library: LibraryArgs,
     #[command(flatten)]
@@ -88,7 +93,11 @@ pub(crate) fn run(mut args: Args, out: &mut Stdout) -> Result<Outcome> {
         }
     }
     let open = || args.library.open(LibraryArgs::CASE_TIMEOUT, args.cases.platform.ini());
-    let mut verifier = Verifier { library: args.library.is_given().then(open).transpose()? };
+    let host_dirs =
+        args.def.iter().filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned()));
+    let kernel = args.kernel.open(&args.reading)?.map(|it| host_dirs.fold(it, Kernel::host_dir));
+    let library = args.library.is_given().then(open).transpose()?;
+    let mut verifier = Verifier { library, kernel };
     let (mut passed, mut failed, mut origins) = (0u64, 0u64, BTreeMap::<Origin, u64>::new());
     args.cases.for_each(out, |case, out| {
         // People have had these on standard error.
@@ -141,6 +150,7 @@ struct Subject<'a> {
 struct Verifier {
     /// It answers in place of the Rust tiling.
     library: Option<Library>,
+    kernel: Option<Kernel>,
 }
 
 impl Verifier {
@@ -223,18 +233,25 @@ impl Verifier {
         plan: &Plan,
         origin: Origin,
     ) -> Result<Vec<Finding>> {
-        let report = subject.rust.map(|call| match origin {
+        let (launch, data) = (&plan.launch, &plan.data);
+        let report = match (&self.kernel, subject.rust, &subject.whole) {
             // Two strategies may share a key, so only the tiling knows whose description applies.
-            Origin::Tiling => call.verify(),
-            Origin::Case | Origin::Library => verify(call, &plan.launch, &plan.data),
-        });
-        Ok(match report {
-            Some(Ok(report)) => Finding::all_of(&report),
-            Some(Err(refusal)) => vec![refusal.into()],
-            None => vec![Finding::new(
-                FindingKind::Warning.name(),
-                "the operator has no description, so without --kernel its split is not checked",
-            )],
-        })
+            (None, Some(call), _) if origin == Origin::Tiling => call.verify().map_err(Into::into),
+            (None, Some(call), _) => verify(call, launch, data).map_err(Into::into),
+            (Some(kernel), Some(call), _) if origin == Origin::Tiling => kernel.verify(call),
+            (Some(kernel), Some(call), _) => kernel.verify_plan(call, launch, data),
+            (Some(kernel), None, Ok(whole)) => kernel::trace(kernel, whole, plan),
+            (Some(_), None, Err(refusal)) => Err(refusal.clone().into()),
+            (None, None, _) => {
+                let why =
+                    "the operator has no description, so without --kernel its split is not checked";
+                return Ok(vec![Finding::new(FindingKind::Warning.name(), why)]);
+            }
+        };
+        match report {
+            Ok(report) => Ok(Finding::all_of(&report)),
+            Err(tiling_trace::Error::Refused(refusal)) => Ok(vec![refusal.into()]),
+            Err(error) => Err(error.into()),
+        }
     }
 }

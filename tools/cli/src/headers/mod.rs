@@ -22,16 +22,16 @@ impl From<tiling_header::Error> for Error {
 pub(crate) struct ReadOptions {
     /// Search this directory for includes
     #[arg(short = 'I', long = "include-dir", value_name = "DIR")]
-    include_dirs: Vec<PathBuf>,
+    pub(crate) include_dirs: Vec<PathBuf>,
     /// Read this file before each header
     #[arg(long = "include", value_name = "FILE")]
-    force_includes: Vec<PathBuf>,
+    pub(crate) force_includes: Vec<PathBuf>,
     /// Define a macro
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
-    defines: Vec<String>,
+    pub(crate) defines: Vec<String>,
     /// State that a macro is not defined
     #[arg(short = 'U', long = "undefine", value_name = "NAME")]
-    undefines: Vec<String>,
+    pub(crate) undefines: Vec<String>,
 }
 
 impl ReadOptions {

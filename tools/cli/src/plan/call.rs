@@ -19,7 +19,6 @@ pub(crate) struct FullCall {
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub(crate) name: String,
-    #[allow(dead_code)]
     pub(crate) arity: Arity,
     pub(crate) tensors: OperandDesc,
 }

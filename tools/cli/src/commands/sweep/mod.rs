@@ -5,13 +5,17 @@ mod steering;
 use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use tiling_core::Platform;
 use tiling_core::sweep::Sweep;
+use tiling_trace::Kernel;
 
 use crate::error::{Error, Outcome, Result};
+use crate::headers::ReadOptions;
+use crate::kernel::KernelArgs;
 use crate::number::whole;
 use crate::output::{self, Stdout};
 use crate::{lookup, platform};
@@ -23,10 +27,14 @@ Examples:
   tiling sweep HcPre --calls 10000000 --seed 7
   tiling sweep DynamicBlockQuant --soc Ascend910B3 --soc Ascend950PR_9589
   tiling sweep GeluQuant --real-socs --max-elements 1000000 --skip 'x=bfloat16 quant_mode=static'
+  tiling sweep GeluQuant --soc Ascend910B3 --kernel op_kernel/gelu_quant.cpp
 
 Each failure is shrunk, and printed as a `tiling plan` command. The exit status is 1 for a failure,
 which a hang, a stack overflow or an abort is too, and also if no call was planned or a strategy
 does not describe its kernel.";
+
+/// Unless --max-elements says otherwise.
+const MOST_TRACED_ELEMENTS: u64 = 1 << 22;
 
 /// Verify the plans of many calls that are made up from an operator's declaration
 #[derive(clap::Args)]
@@ -34,9 +42,9 @@ does not describe its kernel.";
 pub(crate) struct Args {
     /// The operator, such as GeluQuant
     op: String,
-    /// The number of calls
-    #[arg(long, value_name = "N", default_value = "100000", value_parser = whole::<NonZero<u64>>)]
-    calls: NonZero<u64>,
+    /// The number of calls [default: 100000, or 500 with --kernel]
+    #[arg(long, value_name = "N", value_parser = whole::<NonZero<u64>>)]
+    calls: Option<NonZero<u64>>,
     /// Chooses the calls; a seed gives the same result on any number of threads
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole::<u64>)]
     seed: u64,
@@ -51,20 +59,28 @@ pub(crate) struct Args {
     ini: Option<PathBuf>,
     #[command(flatten)]
     steering: Steering,
-    /// A call that takes longer counts as a hang
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = whole::<NonZero<u64>>)]
-    timeout: NonZero<u64>,
+    /// A call that takes longer counts as a hang [default: 10, or 600 with --kernel]
+    #[arg(long, value_name = "SECONDS", value_parser = whole::<NonZero<u64>>)]
+    timeout: Option<NonZero<u64>>,
     /// The compile info of every call
     #[arg(long, value_name = "JSON", allow_hyphen_values = true)]
     compile_info: Option<String>,
+    #[command(flatten)]
+    kernel: KernelArgs,
+    #[command(flatten)]
+    reading: ReadOptions,
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
+    let kernel = args.kernel.open(&args.reading)?;
+    // A trace costs by the tile, may have to wait for a build, and tells an endless loop itself.
+    let (calls, timeout) = if kernel.is_some() { (500, 600) } else { (100_000, 10) };
+    let calls = args.calls.map_or(calls, NonZero::get);
     let mut sweep = Sweep::new(&args.op)
         .map_err(Error::mistyped)?
-        .calls(args.calls.get())
+        .calls(calls)
         .seed(args.seed)
-        .timeout(Duration::from_secs(args.timeout.get()))
+        .timeout(Duration::from_secs(args.timeout.map_or(timeout, NonZero::get)))
         .compile_info(args.compile_info.unwrap_or_default());
     if let Some(threads) = args.threads {
         sweep = sweep.threads(threads);
@@ -75,17 +91,46 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     if let Some(path) = &args.ini {
         sweep = sweep.ini(platform::read_ini(path)?, path.to_string_lossy());
     }
+    let unusable = Arc::new(OnceLock::new());
+    if let Some(kernel) = kernel {
+        if args.soc.is_empty() && args.ini.is_none() {
+            sweep = Platform::all()
+                .iter()
+                .filter(|soc| Kernel::traces(soc))
+                .cloned()
+                .fold(sweep, Sweep::soc);
+        }
+        sweep = traced(sweep.max_elements(MOST_TRACED_ELEMENTS), kernel, unusable.clone());
+    }
     let sweep = args.steering.apply(sweep, lookup::operator(&args.op)?)?;
 
     // It draws on standard error, and only if that is a terminal.
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} calls, {eta} left");
-    let bar = ProgressBar::new(args.calls.get()).with_style(style.expect("the template is valid"));
+    let bar = ProgressBar::new(calls).with_style(style.expect("the template is valid"));
     let summary = sweep.run_with(|calls| bar.inc(calls));
     bar.finish_and_clear();
+    if let Some(error) = unusable.get() {
+        return Err(error.clone().into());
+    }
     if args.steering.has_skips() && summary.skipped == 0 {
         output::warn("--skip matches no call; write the arguments as the summary's commands do");
     }
     writeln!(out, "{summary}")?;
     Ok(Outcome::success_if(summary.passed()))
+}
+
+/// What keeps the kernel from being traced at all goes to `unusable`, and is no call's failure.
+fn traced(sweep: Sweep, kernel: Kernel, unusable: Arc<OnceLock<tiling_trace::Error>>) -> Sweep {
+    let stopped = unusable.clone();
+    sweep.skip(move |_| stopped.get().is_some()).verify_with(move |call, _| {
+        match kernel.verify(call) {
+            Ok(report) => Ok(report),
+            Err(tiling_trace::Error::Refused(refusal)) => Err(refusal),
+            Err(error) => {
+                unusable.get_or_init(|| error);
+                Ok(Default::default())
+            }
+        }
+    })
 }

@@ -13,6 +13,7 @@ mod finding;
 mod headers;
 mod input;
 mod kernel;
+mod launch;
 mod library;
 mod literal;
 mod lookup;

@@ -7,17 +7,9 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
+use crate::command::STOCK;
 use crate::rig::{CXX_FLAGS, STRICT, builder, cxx, output, publish, run, source};
 use crate::toolkit::{TOOLKIT, knows};
-
-static COMMAND: LazyLock<PathBuf> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "-p", "tiling-cli", "--message-format=json"]);
-    let messages = run(cargo.current_dir(source("")));
-    let executable =
-        |line| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
-    messages.lines().find_map(executable).unwrap()
-});
 
 static CPP: LazyLock<PathBuf> = LazyLock::new(|| {
     let library = output("compare/libcpp.so");
@@ -54,7 +46,7 @@ impl Ran {
 }
 
 fn command(folder: &Path, arguments: &str, library: &Path) -> Command {
-    let mut command = Command::new(&*COMMAND);
+    let mut command = Command::new(&*STOCK);
     command.args(arguments.split_whitespace()).arg("--library").arg(library).current_dir(folder);
     command.env("ASCEND_HOME_PATH", &*TOOLKIT).env("TILING_CACHE", output("compare/cache"));
     command

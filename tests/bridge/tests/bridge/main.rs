@@ -6,9 +6,11 @@
 #![cfg(target_os = "linux")]
 
 mod call;
+mod command;
 mod compare;
 mod conformance;
 mod inference;
+mod launch;
 mod link_order;
 mod package;
 mod probes;

@@ -10,7 +10,11 @@ pub(super) const BRIDGE: &str = "tiling_bridge.cpp";
 
 macro_rules! bridge_files {
     ($($name:literal)*) => {
-        &[("tiling.h", crate::C_HEADER), $(($name, include_str!(concat!("../../bridge/", $name)))),*]
+        &[
+            ("tiling.h", crate::C_HEADER),
+            ("tiling_launch.h", include_str!("../../include/tiling_launch.h")),
+            $(($name, include_str!(concat!("../../bridge/", $name)))),*
+        ]
     };
 }
 

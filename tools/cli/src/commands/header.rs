@@ -5,19 +5,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use similar::TextDiff;
+use tiling_core::Platform;
 use tiling_core::cpp::{self, Source};
 
 use crate::call::CallArgs;
 use crate::error::{Error, Outcome, Result};
-use crate::input;
 use crate::lookup::{self, Named};
 use crate::output::{self, Stdout, Style};
+use crate::{input, launch};
 
 const EXAMPLES: &str = "\
 Examples:
   tiling header GeluQuant -o gelu_quant_tiling.h
   tiling header GeluQuant --check gelu_quant_tiling.h
   tiling header HcPre --cann
+  tiling header GeluQuant --launch -o gelu_quant_launch.h
   tiling header OnesLike --constexpr kPlan --soc Ascend910B3 x=fp16:4x1024
 
 With --soc, only that SoC's structs and keys are written. The arguments of --constexpr are those
@@ -38,6 +40,9 @@ pub(crate) struct Args {
     /// Declare and register the structs with CANN's macros, for a kernel that stays unchanged
     #[arg(long, conflicts_with_all = ["constexpr", "of_a_call"])]
     cann: bool,
+    /// Add a typed C++ function that plans a call, for a host that launches the kernel itself
+    #[arg(long, conflicts_with_all = ["cann", "constexpr", "of_a_call"])]
+    launch: bool,
     /// Write one call's plan as a constexpr value of this name
     #[arg(long, value_name = "NAME")]
     constexpr: Option<String>,
@@ -58,6 +63,12 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
             cpp::constant(&plan, name).map_err(Error::invalid)?
         }
         None if args.cann => cpp::registration(source(&args)?)?,
+        None if args.launch => {
+            let (operator, platform) =
+                (lookup::operator(&args.name)?, args.call.platform.resolve()?);
+            cpp::header(source_of(Named::Operator(operator), platform.as_ref())?)?
+                + &launch::functions(operator, platform.as_ref())?
+        }
         None => cpp::header(source(&args)?)?,
     };
     match (&args.check, &args.output) {
@@ -69,9 +80,12 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
 }
 
 fn source(args: &Args) -> Result<Source> {
-    let platform = args.call.platform.resolve()?;
-    Ok(match (Named::find(&args.name)?, platform) {
-        (Named::Operator(operator), Some(platform)) => Source::on(operator, &platform)?,
+    source_of(Named::find(&args.name)?, args.call.platform.resolve()?.as_ref())
+}
+
+fn source_of(named: Named, platform: Option<&Platform>) -> Result<Source> {
+    Ok(match (named, platform) {
+        (Named::Operator(operator), Some(platform)) => Source::on(operator, platform)?,
         (Named::Operator(operator), None) => operator.into(),
         (Named::Struct(layout), _) => layout.into(),
     })

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZero;
 
+use super::sweep::Steering;
 use crate::cases::CaseFiles;
 use crate::error::{Error, Outcome, Result};
 use crate::headers::is_path;
@@ -59,6 +60,8 @@ struct SweepArgs {
     /// The compile info of every call
     #[arg(long, value_name = "JSON", allow_hyphen_values = true)]
     compile_info: Option<String>,
+    #[command(flatten)]
+    steering: Steering,
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
@@ -73,7 +76,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         }
         Some(operator) => swept::run(operator, &args, out),
         None if args.sweep != SweepArgs::default() => Err(Error::invalid(
-            "--calls, --seed and --compile-info are for an operator's name, and not for files",
+            "options such as --calls and --seed are for an operator's name, and not for files",
         )),
         None => files::run(&args, out),
     }

@@ -12,7 +12,7 @@ use super::{Args, Counts};
 use crate::error::{Error, Outcome, Result};
 use crate::library::{Library, LibraryArgs};
 use crate::output::Stdout;
-use crate::reply;
+use crate::{lookup, reply};
 
 const DEFAULT_CALLS: u64 = 2000;
 
@@ -45,6 +45,7 @@ pub(super) fn run(operator: &str, args: &Args, out: &mut Stdout) -> Result<Outco
         .seed(args.sweep.seed.unwrap_or(0))
         .compile_info(args.sweep.compile_info.as_deref().unwrap_or(""));
     let sweep = args.cases.platform.resolve()?.into_iter().fold(sweep, Sweep::soc);
+    let sweep = args.sweep.steering.apply(sweep, lookup::operator(operator)?)?;
     let mut library = args.library.open(LibraryArgs::SWEEP_TIMEOUT, args.cases.platform.ini())?;
 
     let (mut counts, mut examples) = (Counts::default(), BTreeMap::<Kind, Example>::new());

@@ -1,0 +1,3 @@
+//! The `tiling` command for the probes.
+
+tiling_cli::main!(bridge_probes);

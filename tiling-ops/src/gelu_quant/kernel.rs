@@ -113,6 +113,10 @@ fn write_tiles(core: &mut Core<'_>, data: &GeluQuantTilingData, units: Range<i64
     let (rows, cols, room) = (longest(down), longest(across), data.coexistent_node_element_num);
     let fits = checked!(rows * cols.align_up(8))? <= room.into();
     ensure!(fits, [], "a tile has {rows} rows of {cols}, but a buffer holds {room} elements");
+    if rows > 1 {
+        let gap = checked!((data.end_axis_len - across.tail.min(cols)) * core.element_size("x")?)?;
+        core.narrow::<u32>("the gap in bytes between a tile's rows", gap);
+    }
     core.tile(rows, cols);
     Region::fold(units, across.count).try_for_each(|tiles| {
         let cols = across.span(tiles.cols)?;

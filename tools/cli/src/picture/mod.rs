@@ -6,7 +6,7 @@ mod svg;
 mod terminal;
 
 use tiling_core::op::{CoreType, Output, Planned};
-use tiling_core::verify::{Access, CoreUse, Region, Report, Stage};
+use tiling_core::verify::{CoreUse, Region, Report, Stage};
 use tiling_core::{Call, TensorDesc};
 
 /// What the pictures show. It all comes from the verifier, and so from the plan's bytes.
@@ -37,7 +37,7 @@ impl<'a> Picture<'a> {
     /// The parts of the first output that `core` writes, in any tensor of a list.
     fn writes<'c>(&self, core: &'c CoreUse) -> impl Iterator<Item = &'c Region> + use<'c> {
         let name = self.output_name();
-        let writes = core.touches.iter().filter(|touch| touch.access == Access::Write);
+        let writes = core.touches.iter().filter(|touch| touch.access.changes());
         writes.filter(move |touch| touch.tensor == name).map(|touch| &touch.region)
     }
 

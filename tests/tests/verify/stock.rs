@@ -33,7 +33,9 @@ fn dynamic_block_quant() -> Result<()> {
     let call =
         Call::new("DynamicBlockQuant", "Ascend950PR_9589")?.tensor("x", F16, [4, 64, 1024])?;
     let with = |spoil: fn(&mut DynamicBlockQuantTilingData)| spoiled(&call, spoil);
-    assert_fault(&with(|it| it.batch_num = 1)?, Gap, "rows 64..256");
+    let clamped = with(|it| it.batch_num = 1)?;
+    assert_fault(&clamped, Kernel, "core 16: has no rows");
+    assert!(clamped.to_string().contains("gap: no core writes rows 64..256"), "{clamped}");
     assert_fault(&with(|it| it.min_scale = 1.0)?, Field, "minScale is 1.0");
     assert_fault(&with(|it| it.dst_type_max = 15.0)?, Field, "dstTypeMax is 15.0");
     Ok(())

@@ -204,6 +204,12 @@ impl<'a> Core<'a> {
         self.current.tile = Some((rows, cols));
     }
 
+    /// The kernel cannot work with this plan. Unlike an error, this lets the description go on, so
+    /// that the report has the plan's other faults too.
+    pub fn fail(&mut self, message: impl Display) {
+        self.fault(FindingKind::Kernel, message);
+    }
+
     /// Notes something doubtful that does not fail the plan.
     pub fn warn(&mut self, message: impl Display) {
         self.report.add(FindingKind::Warning, None, message);

@@ -171,6 +171,9 @@ pub(super) fn describe_grid(
         (down.range(index / data.col_tile_num)?, across.range(index % data.col_tile_num)?);
     if key.kind == Kind::Rows {
         down.end = checked!((data.batch_num * data.row_num).min(down.end).max(down.start))?;
+        if down.is_empty() || across.is_empty() {
+            core.fail("has no rows or no columns, and divides by their number");
+        }
     }
     let size = core.element_size("x")?;
     let (rows, cols) = blocks.elements(down.clone(), across.clone())?;

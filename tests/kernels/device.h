@@ -1,5 +1,5 @@
 // What a kernel may use of its core. As on the NPU, it computes only in the on-chip buffer (UB),
-// and reaches tensors only by copying. The harness implements this, and so sees every access.
+// and reaches tensors only by copying. The harness implements this.
 #pragma once
 
 #include <algorithm>
@@ -70,10 +70,7 @@ private:
 /// address sanitizer stops any access beyond the bytes that were asked for.
 class Ub {
 public:
-    /// All that the platform has.
     Ub();
-    /// A pool whose size comes from the plan.
-    explicit Ub(int64_t capacity);
     Ub(const Ub&) = delete;
     ~Ub();
 
@@ -83,8 +80,7 @@ public:
     void reserve(int count, int64_t bytes) { queue(count, bytes); }
 
 private:
-    int64_t capacity, used = 0;
-    std::vector<int64_t> sizes;
+    int64_t used = 0, count = 0;
     uint8_t* arena;
 };
 
@@ -98,9 +94,6 @@ inline int64_t padded(int64_t length, DType dtype) { return align_up(length, 32 
 struct Span {
     int64_t start, length;
 
-    static Span between(int64_t start, int64_t end) {
-        return {start, std::max(end - start, int64_t{0})};
-    }
     int64_t end() const { return start + length; }
 };
 
@@ -110,15 +103,6 @@ inline std::vector<Span> tiles(Span span, int64_t step) {
     std::vector<Span> pieces;
     for (int64_t at = span.start; at < span.end(); at += step) {
         pieces.push_back({at, std::min(step, span.end() - at)});
-    }
-    return pieces;
-}
-
-/// `count` pieces from `start` on, of which the last is `last` long and the others `step`.
-inline std::vector<Span> counted_tiles(int64_t start, int64_t count, int64_t step, int64_t last) {
-    std::vector<Span> pieces;
-    for (int64_t i = 0; i < count; ++i) {
-        pieces.push_back({start + i * step, i == count - 1 ? last : step});
     }
     return pieces;
 }

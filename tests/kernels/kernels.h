@@ -20,15 +20,3 @@ struct GeluQuantTensors {
 };
 void gelu_quant_classic(const GeluQuantTensors& tensors, const Launch& launch);
 void gelu_quant_regbase(const GeluQuantTensors& tensors, const Launch& launch);
-
-struct DynamicBlockQuantTensors {
-    uint8_t *x, *y, *scale;
-};
-void dynamic_block_quant(const DynamicBlockQuantTensors& tensors, const Launch& launch);
-
-struct HcPreTensors {
-    uint8_t *x, *hc_fn, *hc_scale, *hc_base, *y, *post, *comb_frag;
-};
-/// Every core finishes the first of these before any starts the second.
-void hc_pre_before_barrier(const HcPreTensors& tensors, const Launch& launch);
-void hc_pre_after_barrier(const HcPreTensors& tensors, const Launch& launch);

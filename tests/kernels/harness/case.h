@@ -21,7 +21,6 @@ public:
     bool has(const std::string& name) const { return words.count(name) != 0; }
     const std::string& text(const std::string& name) const;
     int64_t integer(const std::string& name) const { return std::stoll(text(name)); }
-    float real(const std::string& name) const { return std::stof(text(name)); }
     std::vector<uint8_t> hex(const std::string& name) const;
     /// Reads `float16:3x100`.
     TensorType tensor(const std::string& name) const;

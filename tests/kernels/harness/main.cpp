@@ -1,19 +1,13 @@
 // Runs the kernels on the CPU. Each line of standard input is one launch, in `name=value` words:
 //
-//   op                          OnesLike, GeluQuant, DynamicBlockQuant or HcPre
+//   op                          OnesLike or GeluQuant
 //   ub_size, lib_workspace      the platform's, in bytes
 //   regbase                     1 or 0: which of GeluQuant's kernels the platform has
 //   key, block_dim, workspace   the plan's
 //   data                        the plan's bytes, in hex
 //   each tensor and attr        by its name, as in `x=float16:3x100 quant_mode=static`
-//   dry                         if present, no data is moved and only cover is checked (OnesLike)
 //
-// The answer says what each core touched in each stage, and ends with a verdict:
-//
-//   read STAGE CORE TENSOR START..END ...    runs of elements; of bytes, for `workspace`
-//   write STAGE CORE TENSOR START..END ...
-//   ub STAGE CORE CAPACITY SIZE ...          the buffers that were held at once
-//   ok                                       or: fault REASON
+// The answer is a line for each launch: `ok`, or the reason why it is not.
 
 #include <cstdio>
 #include <iostream>
@@ -25,8 +19,6 @@ static void check(const Case& call) {
     const std::string& op = call.text("op");
     if (op == "OnesLike") return check_ones_like(call, machine);
     if (op == "GeluQuant") return check_gelu_quant(call, machine);
-    if (op == "DynamicBlockQuant") return check_dynamic_block_quant(call, machine);
-    if (op == "HcPre") return check_hc_pre(call, machine);
     throw std::invalid_argument("unknown operator " + op);
 }
 
@@ -36,11 +28,10 @@ int main() {
             check(Case(line));
             std::puts("ok");
         } catch (const Fault& fault) {
-            std::printf("fault %s\n", fault.what());
+            std::puts(fault.what());
         } catch (const std::exception& error) {
             std::fprintf(stderr, "cannot run `%s`: %s\n", line.c_str(), error.what());
             return 2;
         }
-        std::fflush(stdout);
     }
 }

@@ -6,5 +6,3 @@
 
 void check_ones_like(const Case& call, Machine& machine);
 void check_gelu_quant(const Case& call, Machine& machine);
-void check_dynamic_block_quant(const Case& call, Machine& machine);
-void check_hc_pre(const Case& call, Machine& machine);

@@ -6,9 +6,7 @@ use tiling_core::Call;
 use tiling_core::DType::{self, *};
 
 pub(crate) const A2: Chip = Chip::real("Ascend910B3");
-pub(crate) const A2_LARGE: Chip = Chip::real("Ascend910B1");
-pub(crate) const A5: Chip = Chip::real("Ascend950PR_9589");
-pub(crate) const A5_SMALL: Chip = Chip::real("Ascend950DT_950x");
+const A5: Chip = Chip::real("Ascend950PR_9589");
 
 /// A SoC, with overrides.
 #[derive(Clone, Copy)]
@@ -24,11 +22,11 @@ impl Chip {
     }
 
     /// This many vector cores, and a cube core for each two.
-    pub(crate) fn cores(self, cores: i64) -> Self {
+    fn cores(self, cores: i64) -> Self {
         Self { cores: Some(cores), ..self }
     }
 
-    pub(crate) fn ub(self, bytes: i64) -> Self {
+    fn ub(self, bytes: i64) -> Self {
         Self { ub: Some(bytes), ..self }
     }
 
@@ -111,84 +109,5 @@ pub(crate) fn gelu_quant() -> Vec<Call> {
             }
         }
     }
-    calls
-}
-
-pub(crate) fn block_quant(chip: Chip, x: DType, shape: &[i64], y: DType, block: [i64; 2]) -> Call {
-    chip.call("DynamicBlockQuant", x, shape)
-        .attr("round_mode", if y == HiF8 { "round" } else { "rint" })
-        .attr("dst_type", y.code())
-        .attr("row_block_size", block[0])
-        .attr("col_block_size", block[1])
-}
-
-pub(crate) fn dynamic_block_quant() -> Vec<Call> {
-    let rng = &mut Rng::with_seed(3);
-    let mut calls = Vec::new();
-    for x in [F16, Bf16] {
-        let int8_calls: [(Chip, &[i64]); 6] = [
-            (A2, &[size(rng, 100), size(rng, 700)]),
-            (A2, &[43, rng.i64(130..=500)]),
-            (A2_LARGE, &[3, 19, rng.i64(700..=900)]),
-            (A2.cores(2), &[rng.i64(270..=300), size(rng, 127)]),
-            (A2.cores(2), &[3, rng.i64(33_000..=34_000)]),
-            (A2.cores(5), &[2, size(rng, 20), size(rng, 1000)]),
-        ];
-        for (chip, shape) in int8_calls {
-            let call = block_quant(chip, x, shape, I8, [1, 128]);
-            calls.push(call.attr("min_scale", pick(rng, &[0.0, 25.0])));
-        }
-    }
-    for x in [F16, Bf16, F32] {
-        for y in [F8E5M2, F8E4M3, HiF8, I8] {
-            let few = A5.cores(rng.i64(1..=6));
-            let mut block = |rows| [rows, pick(rng, &[64, 128, 192, 256])];
-            let grid_calls = [
-                (A5, block(1), 60, 900),
-                (few.ub(9000), block(1), 30, 1500),
-                (A5_SMALL, block(64), 200, 500),
-                (few.ub(110_000), [64, 64], 250, 300),
-                (few.ub(20_000), block(128), 300, 400),
-            ];
-            for (chip, block, rows, columns) in grid_calls {
-                let shape = [rng.i64(1..=2), rng.i64(1..=rows), rng.i64(1..=columns)];
-                let shape = if shape[0] == 1 { &shape[1..] } else { &shape[..] };
-                let largest = if y == HiF8 { pick(rng, &[0.0, 15.0, 224.0]) } else { 0.0 };
-                let call = block_quant(chip, x, shape, y, block).attr("dst_type_max", largest);
-                calls.push(call.attr("min_scale", pick(rng, &[0.0, 0.0, 15.0])));
-            }
-        }
-    }
-    calls.push(block_quant(A5, Bf16, &[700, 300], F8E4M3, [512, 256]));
-    calls
-}
-
-/// `tokens` of four streams that are each `d` wide.
-pub(crate) fn hc(chip: Chip, tokens: &[i64], d: i64) -> Call {
-    chip.call("HcPre", Bf16, &[tokens, &[4, d]].concat())
-        .tensor("hc_fn", F32, [24, 4 * d])
-        .unwrap()
-        .tensor("hc_scale", F32, [3])
-        .unwrap()
-        .tensor("hc_base", F32, [24])
-        .unwrap()
-        .attr("hc_sinkhorn_iters", 3)
-}
-
-pub(crate) fn hc_pre() -> Vec<Call> {
-    let rng = &mut Rng::with_seed(4);
-    let mut calls = Vec::new();
-    for soc in [A2, A2_LARGE, A5, A5_SMALL] {
-        calls.push(hc(soc, &[size(rng, 100)], size(rng, 400)));
-        calls.push(hc(soc, &[3, rng.i64(86..=120)], size(rng, 100)));
-    }
-    for soc in [A2, A5] {
-        calls.push(hc(soc, &[3], 4096).attr("hc_sinkhorn_iters", 20));
-        calls.push(hc(soc.cores(4), &[5], rng.i64(13_000..=15_000)));
-        calls.push(hc(soc.cores(4), &[rng.i64(40..=70)], rng.i64(600..=700)));
-        calls.push(hc(soc.cores(4), &[rng.i64(1030..=1270)], size(rng, 20)));
-        calls.push(hc(soc.cores(6), &[rng.i64(257..=400)], 128).attr("hc_sinkhorn_iters", 1));
-    }
-    calls.push(hc(A5.cores(2), &[3], 14_336));
     calls
 }

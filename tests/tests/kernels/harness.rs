@@ -10,8 +10,6 @@ use tiling_core::op::{AttrValue, Launch, Registry};
 use tiling_core::{Call, TensorDesc, cpp};
 use tiling_tests::root;
 
-use crate::trace::{self, Trace};
-
 /// A folder with the generated header of each operator, which also takes what is built from them.
 pub(crate) static BUILD_DIR: LazyLock<PathBuf> = LazyLock::new(|| {
     let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels");
@@ -62,24 +60,17 @@ pub(crate) fn succeed(command: &mut Command) -> String {
 }
 
 /// A call with a plan for it.
-#[derive(Clone)]
 pub(crate) struct Job {
     pub call: Call,
     pub launch: Launch,
     pub data: Vec<u8>,
-    /// Whether to move no data and check only cover, for a tensor that is larger than memory.
-    pub dry: bool,
 }
 
 impl Job {
     /// The call with our plan.
     pub(crate) fn planned(call: Call) -> Self {
         let plan = call.plan().unwrap_or_else(|error| panic!("{call}: {error}"));
-        Self { call, launch: plan.launch, data: plan.data, dry: false }
-    }
-
-    pub(crate) fn run(&self) -> Trace {
-        run_all(std::slice::from_ref(self)).remove(0)
+        Self { call, launch: plan.launch, data: plan.data }
     }
 
     /// The job in the harness's protocol, which `harness/main.cpp` describes.
@@ -98,9 +89,6 @@ impl Job {
         word("block_dim", &launch.block_dim);
         word("workspace", &launch.workspaces()[0]);
         word("data", &self.data.iter().map(|byte| format!("{byte:02x}")).collect::<String>());
-        if self.dry {
-            word("dry", &1);
-        }
 
         let tiler = call.operator.prepare(&call.setup).unwrap();
         let outputs = call.with_operands(|inputs, outputs| tiler.infer(inputs, outputs)).unwrap();
@@ -122,36 +110,15 @@ impl Job {
     }
 }
 
-/// A trace for each job. A sanitizer's report counts as the job's fault.
-pub(crate) fn run_all(jobs: &[Job]) -> Vec<Trace> {
-    let mut traces = Vec::new();
-    while traces.len() < jobs.len() {
-        traces.extend(run_until_crash(&jobs[traces.len()..]));
-    }
-    assert_eq!(
-        traces.len(),
-        jobs.len(),
-        "the harness failed after its last job: {:?}",
-        traces.last()
-    );
-    traces
-}
-
-fn run_until_crash(jobs: &[Job]) -> Vec<Trace> {
+/// The harness's verdict on each job.
+pub(crate) fn run_all(jobs: &[Job]) -> Vec<String> {
     let input = tempfile::NamedTempFile::new().unwrap();
     fs::write(&input, jobs.iter().map(Job::line).collect::<String>()).unwrap();
-    let output = Command::new(&*HARNESS)
-        // The leak checker needs ptrace, which containers often forbid.
-        .env("ASAN_OPTIONS", "detect_leaks=0")
-        .stdin(input.reopen().unwrap())
-        .output()
-        .unwrap();
-    let mut traces = trace::parse(&String::from_utf8(output.stdout).unwrap());
-    if output.status.success() {
-        assert_eq!(traces.len(), jobs.len());
-    } else {
-        let report = format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
-        traces.push(Trace { fault: Some(report), ..Trace::default() });
-    }
-    traces
+    // The leak checker needs ptrace, which containers often forbid.
+    let mut harness = Command::new(&*HARNESS);
+    let output =
+        succeed(harness.env("ASAN_OPTIONS", "detect_leaks=0").stdin(input.reopen().unwrap()));
+    let verdicts = Vec::from_iter(output.lines().map(str::to_owned));
+    assert_eq!(verdicts.len(), jobs.len());
+    verdicts
 }

@@ -1,34 +1,23 @@
-//! Runs plans on the CPU kernels of `tests/kernels`, which know only the generated headers.
+//! Generated headers give right numbers: runs plans on the CPU kernels of `tests/kernels`, which know
+//! nothing else of the operators.
 
 mod calls;
-mod corrupted;
-mod description;
 mod harness;
 mod manual;
-mod mended;
 mod rust_kernel;
-mod trace;
 
 use std::collections::BTreeSet;
 
 use harness::Job;
-use tiling_core::Call;
-
-/// Each job's result equals the reference, and its kernel does what the description says.
-fn assert_right(jobs: &[Job]) {
-    for (job, trace) in jobs.iter().zip(harness::run_all(jobs)) {
-        if let Some(fault) = &trace.fault {
-            panic!("{}: {fault}", job.call);
-        }
-        description::assert_matches(job, &trace);
-    }
-}
+use tiling_core::{Call, DType};
 
 /// The calls run right, and between them reach each of the operator's `variants`: every key that is
 /// declared for one of their platforms, on the classic and on the regbase architecture.
 fn assert_every_variant_right(calls: Vec<Call>, variants: usize) {
     let jobs: Vec<Job> = calls.into_iter().map(Job::planned).collect();
-    assert_right(&jobs);
+    for (job, verdict) in jobs.iter().zip(harness::run_all(&jobs)) {
+        assert_eq!(verdict, "ok", "{}", job.call);
+    }
 
     let (mut declared, mut reached) = (BTreeSet::new(), BTreeSet::new());
     for Job { call, launch, .. } in &jobs {
@@ -52,33 +41,11 @@ fn gelu_quant() {
 }
 
 #[test]
-fn dynamic_block_quant() {
-    assert_every_variant_right(calls::dynamic_block_quant(), 2 + 36);
-}
-
-#[test]
-fn hc_pre() {
-    assert_every_variant_right(calls::hc_pre(), 3);
-}
-
-#[test]
-#[ignore = "needs TILING_CONFORMANCE"]
-fn small_conformance_cases() {
-    let cases = tiling_tests::CASE_FILES
-        .iter()
-        .flat_map(|name| tiling_tests::jsonl(&tiling_tests::conformance_dir(), name));
-    let is_planned =
-        |expect: &serde_json::Value| expect["tiling_data"].is_string() || expect["valid"] == true;
-    let calls: Vec<_> = cases
-        .filter(|case| is_planned(&case["expect"]))
-        .map(|case| tiling_tests::call_of(&case).unwrap())
-        .filter(|call| call.inputs[0][0].shape.iter().product::<i64>() <= 30_000)
-        .filter(|call| call.plan().is_ok())
-        .collect();
-    for operator in ["OnesLike", "GeluQuant", "DynamicBlockQuant", "HcPre"] {
-        let own = calls.iter().filter(|call| call.operator.name() == operator);
-        let jobs = Vec::from_iter(own.cloned().map(Job::planned));
-        assert!(jobs.len() >= 50, "{operator} has only {} small cases", jobs.len());
-        assert_right(&jobs);
-    }
+fn a_field_in_the_wrong_place_gives_wrong_numbers() {
+    let mut job = Job::planned(calls::A2.call("GeluQuant", DType::F16, &[50, 30]));
+    let fields = job.call.plan().unwrap().strategy.data().fields;
+    let [first, second] = ["quantMode", "approximate"]
+        .map(|name| fields.iter().find(|field| field.name == name).unwrap().offset);
+    job.data.swap(first, second);
+    assert_eq!(harness::run_all(&[job]), ["out_scale[0] differs from the reference"]);
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use tiling_core::DType::*;
 use tiling_tests::root;
 
-use crate::calls::{A2, block_quant, hc};
+use crate::calls::A2;
 use crate::harness::{BUILD_DIR, compiler, succeed};
 
 /// Builds a copy of the crate with the workspace's lock file, so that both use the same versions.
@@ -38,12 +38,23 @@ fn reads_every_struct_without_std() {
             .arg(&program),
     );
 
+    let weights = [("hc_fn", &[24, 4 * 4096][..]), ("hc_scale", &[3]), ("hc_base", &[24])];
+    let hc_pre = weights
+        .into_iter()
+        .fold(A2.call("HcPre", Bf16, &[1001, 4, 4096]), |call, (name, shape)| {
+            call.tensor(name, F32, shape).unwrap()
+        });
     let file = target.join("plan.bin");
     for (call, cores_per_block, elements, expected) in [
         (A2.call("OnesLike", F32, &[7, 300_001]), 1, 2_100_007, "2100007 done, 2100007 ones"),
         (A2.call("GeluQuant", F16, &[1001, 300]), 1, 0, "1001 done, 0 ones"),
-        (block_quant(A2, F16, &[101, 300], I8, [1, 128]), 1, 0, "303 done, 0 ones"),
-        (hc(A2, &[1001], 4096), 2, 0, "1001 done, 0 ones"),
+        (
+            A2.call("DynamicBlockQuant", F16, &[101, 300]).attr("dst_type", I8),
+            1,
+            0,
+            "303 done, 0 ones",
+        ),
+        (hc_pre, 2, 0, "1001 done, 0 ones"),
     ] {
         let plan = call.plan().unwrap();
         let run = |bytes: &[u8]| {

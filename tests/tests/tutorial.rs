@@ -2,8 +2,8 @@
 //!
 //! `TEMPLATE=overwrite cargo test --test tutorial` generates the template's files again.
 
-use std::env;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use tiling_core::cpp::Project;
 
@@ -24,4 +24,17 @@ fn the_templates_generated_files_are_fresh() {
         project.write(template()).unwrap();
     }
     project.check(template()).unwrap();
+}
+
+#[test]
+fn the_page_shows_the_template_as_it_is() {
+    let page = include_str!("../../docs/tutorial.md");
+    let read = |file: &str| fs::read_to_string(template().join(file)).unwrap();
+    let blocks = |language: &str| -> Vec<&str> {
+        let fenced = page.split("```").skip(1).step_by(2);
+        fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+    };
+    let test = read("tests/operator.rs").replace("my_crate", "my_op");
+    assert_eq!(blocks("rust,ignore").join("\n"), [read("src/lib.rs"), test].join("\n"));
+    assert!(read("op_kernel/my_op.cpp").contains(blocks("cpp")[0]));
 }

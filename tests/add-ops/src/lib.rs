@@ -1,3 +1,5 @@
+//! An Add that broadcasts, written against the first release. CI builds it as a user would.
+
 use tiling_core::prelude::*;
 
 /// Each core adds one run of `y`, a tile at a time.

@@ -2,11 +2,10 @@
 #   cmake -S . -B build && cmake --build build --target binary package
 cmake_minimum_required(VERSION 3.16)
 project(my_op)
-find_package(ASC REQUIRED)
 include(cmake/Tiling.cmake)
 
 # CANN reads the generated OpDefs as this file runs, so they are checked against the Rust first.
-execute_process(COMMAND cargo test --quiet --test generated
+execute_process(COMMAND cargo test --quiet --no-default-features --test generated
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" RESULT_VARIABLE stale)
 if(stale)
   message(FATAL_ERROR "The generated files do not match the Rust, or `cargo test` cannot run.")
@@ -15,18 +14,18 @@ file(GLOB op_defs CONFIGURE_DEPENDS op_host/*_def.cpp)
 file(GLOB_RECURSE rust_sources CONFIGURE_DEPENDS src/*.rs)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${op_defs} ${rust_sources})
 
-# Every SoC of the OpDefs, unless -DTILING_SOCS=ascend910b chooses some.
-tiling_compute_units(ASCEND_COMPUTE_UNIT ${op_defs})
-if(TILING_SOCS)
-  set(ASCEND_COMPUTE_UNIT ${TILING_SOCS})
+# Every SoC of the OpDefs, unless -DASCEND_COMPUTE_UNIT=ascend910b chooses some.
+if(NOT DEFINED ASCEND_COMPUTE_UNIT)
+  tiling_compute_units(ASCEND_COMPUTE_UNIT ${op_defs})
 endif()
+find_package(ASC REQUIRED)
 
 set(package ${PROJECT_NAME})
 npu_op_package(${package} TYPE RUN CONFIG INSTALL_PATH ${CMAKE_BINARY_DIR})
 npu_op_code_gen(SRC ${op_defs} PACKAGE ${package} OUT_DIR ${ASCEND_AUTOGEN_PATH})
 
 npu_op_library(cust_optiling TILING ${op_defs})
-tiling_link_crate(cust_optiling MANIFEST Cargo.toml INFER)
+tiling_link_crate(cust_optiling MANIFEST Cargo.toml INFER CARGO_ARGS --no-default-features)
 
 file(GLOB aclnn_sources ${ASCEND_AUTOGEN_PATH}/aclnn_*.cpp)
 npu_op_library(cust_opapi ACLNN ${aclnn_sources})

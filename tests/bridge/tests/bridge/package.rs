@@ -2,6 +2,7 @@
 
 mod cmake;
 mod installed;
+mod tutorial;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -63,7 +63,7 @@ pub struct Candidate {
 
 struct Library {
     path: PathBuf,
-    is_built_in: bool,
+    is_custom: bool,
     table: Table,
 }
 
@@ -128,7 +128,7 @@ impl Check {
             loaded.push((loader, report.load(&probe, &search, loader)?));
         }
 
-        let custom = || loaded.iter().flat_map(|it| &it.1).filter(|it| !it.is_built_in);
+        let custom = || loaded.iter().flat_map(|it| &it.1).filter(|it| it.is_custom);
         let tiled = |wanted: fn(Language) -> bool| -> BTreeSet<&String> {
             let entries = custom().flat_map(|library| &library.table);
             entries.filter(|it| probe::tiling(it.1).is_some_and(wanted)).map(|it| it.0).collect()
@@ -156,14 +156,14 @@ impl Report {
         let paths = search.libraries(by);
         let mut libraries: Vec<Library> = Vec::new();
         for (opened, table) in paths.iter().zip(probe.load(&paths)?) {
-            let (path, is_built_in) = (resolved(opened), search.is_built_in(opened));
+            let (path, is_custom) = (resolved(opened), search.has_custom_tilings(opened));
             match table {
                 // A package may be named twice.
                 Ok(_) if libraries.iter().any(|library| library.path == path) => {}
-                Ok(table) => libraries.push(Library { path, is_built_in, table }),
+                Ok(table) => libraries.push(Library { path, is_custom, table }),
                 Err(reason) => {
                     // CANN goes on without it, and it may well be the one with the Rust tilings.
-                    let list = if is_built_in { &mut self.warnings } else { &mut self.findings };
+                    let list = if is_custom { &mut self.findings } else { &mut self.warnings };
                     // The reason starts with the path as it was opened, which differs by loader.
                     let reason = reason.trim_start_matches(&format!("{}: ", opened.display()));
                     add_once(list, format!("{} cannot be loaded: {reason}", path.display()));

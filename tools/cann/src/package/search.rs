@@ -47,8 +47,10 @@ impl Search {
         Self { custom: custom.collect(), opp }
     }
 
-    pub(super) fn is_built_in(&self, library: &Path) -> bool {
-        library.starts_with(self.opp.join(BUILT_IN))
+    /// Whether it is a custom package's library of tilings, and not of prototypes.
+    pub(super) fn has_custom_tilings(&self, library: &Path) -> bool {
+        let is_in_tbe = library.ancestors().any(|folder| folder.ends_with(TBE));
+        is_in_tbe && !library.starts_with(self.opp.join(BUILT_IN))
     }
 
     /// The libraries that `loader` opens. For each function, the first to have it wins.

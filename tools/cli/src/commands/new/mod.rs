@@ -99,7 +99,15 @@ edition = "2024"
 [dependencies]
 tiling-core = {{ {core} }}
 tiling-cann = {{ {cann} }}
-tiling-cli = {{ {cli}, default-features = false }}
+tiling-cli = {{ {cli}, default-features = false, optional = true }}
+
+# `cargo run` is the `tiling` command, for this crate's operators. CMake builds the crate without it.
+[features]
+default = ["dep:tiling-cli"]
+
+[[bin]]
+name = "{package}"
+required-features = ["default"]
 
 # Not a member of any workspace around it.
 [workspace]

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use allocation_counter::measure;
 use tiling_core::op::Launch;
 use tiling_core::runtime::{CacheStatus, Node, Options};
-use tiling_tests::{CASE_FILES, call_of, jsonl, sample_dir};
+use tiling_tests::{call_of, cases, operator_names, sample_dir};
 
 #[test]
 fn plans_and_hits_allocate_nothing() {
     let mut operators = BTreeSet::new();
-    for case in CASE_FILES.iter().flat_map(|name| jsonl(&sample_dir(), name)) {
+    for case in cases(&sample_dir()) {
         let (call, expect) = (call_of(&case).unwrap(), &case["expect"]);
-        if !expect["error"].is_null() || (!expect["or_error"].is_null() && call.plan().is_err()) {
+        if !expect["error"].is_null() || (expect["tiling_data"].is_null() && call.plan().is_err()) {
             continue;
         }
         let name = call.operator.name();
@@ -43,5 +43,5 @@ fn plans_and_hits_allocate_nothing() {
             }
         });
     }
-    assert_eq!(Vec::from_iter(operators), ["DynamicBlockQuant", "GeluQuant", "HcPre", "OnesLike"]);
+    assert_eq!(Vec::from_iter(operators), operator_names());
 }

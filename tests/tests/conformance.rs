@@ -1,24 +1,31 @@
-//! The four operators against CANN's recorded results, through the library.
+//! The stock operators against CANN's recorded results, through the library.
 
 use std::path::Path;
 
 use serde_json::Value;
-use tiling_core::Platform;
 use tiling_core::op::Launch;
 use tiling_core::verify::verify;
-use tiling_tests::{CASE_FILES, call_of, conformance_dir, jsonl, sample_dir, unhex};
+use tiling_core::{ErrorKind, Platform};
+use tiling_tests::{call_of, cases, conformance_dir, jsonl, sample_dir, unhex};
 
 fn recorded(plan: &Value) -> (Launch, Vec<u8>) {
     let number = |name: &str| plan[name].as_u64().unwrap();
     let workspaces: Vec<u64> = serde_json::from_value(plan["workspaces"].clone()).unwrap();
-    let launch =
+    let mut launch =
         Launch::new(number("tiling_key"), number("block_dim") as u32, &workspaces).unwrap();
+    let option = |name: &str| plan[name].as_u64().map(|value| value.try_into().unwrap());
+    launch.schedule_mode = option("schedule_mode");
+    launch.local_memory_size = option("local_memory_size");
     (launch, unhex(plan["tiling_data"].as_str().unwrap()))
 }
 
 fn check(case: &Value) -> Result<(), String> {
     let (mut call, expect) = (call_of(case).unwrap(), &case["expect"]);
-    if let Some(wrong) = case.get("upstream_plan") {
+    // A fault without an `expect` may be mended or refused, and may be beyond a description.
+    if expect.is_null() && call.plan().is_err_and(|error| error.kind() == ErrorKind::Refused) {
+        return Ok(());
+    }
+    if let Some(wrong) = case.get("upstream_plan").filter(|_| !expect.is_null()) {
         let (launch, data) = recorded(wrong);
         if verify(&call, &launch, &data).is_ok_and(|report| report.is_ok()) {
             return Err("CANN's wrong plan passes".into());
@@ -53,7 +60,7 @@ fn check(case: &Value) -> Result<(), String> {
 }
 
 fn check_all(dir: &Path) -> usize {
-    let cases: Vec<Value> = CASE_FILES.iter().flat_map(|name| jsonl(dir, name)).collect();
+    let cases = cases(dir);
     let failure = |case: &Value| Some(format!("{}: {}", case["id"], check(case).err()?));
     let failures: Vec<String> = cases.iter().filter_map(failure).collect();
     let shown = &failures[..failures.len().min(8)];

@@ -13,7 +13,7 @@ use tiling_ops::dynamic_block_quant::DynamicBlockQuantTilingData;
 use tiling_ops::gelu_quant::GeluQuantTilingData;
 use tiling_ops::hc_pre::HcPreTilingData;
 use tiling_ops::ones_like::OnesLikeTilingData;
-use tiling_tests::{CASE_FILES, call_of, jsonl, sample_dir};
+use tiling_tests::{call_of, cases, sample_dir};
 
 const A2: &str = "Ascend910B3";
 const A5: &str = "Ascend950PR_9589";
@@ -242,7 +242,7 @@ proptest! {
 #[test]
 fn damaged_plans_get_findings_and_no_panic() {
     let (mut seen, mut kinds) = (HashSet::new(), HashSet::new());
-    for case in CASE_FILES.iter().flat_map(|name| jsonl(&sample_dir(), name)) {
+    for case in cases(&sample_dir()) {
         let call = call_of(&case).unwrap();
         let Ok(plan) = call.plan() else { continue };
         let key = plan.launch.tiling_key;

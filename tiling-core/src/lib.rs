@@ -83,7 +83,7 @@ host! {
     pub use op::plan::Plan;
     pub use op::{Call, CompileInfo, Determinism};
     pub use platform::{Family, Platform};
-    pub use tensor::{Dims, HostTensor, MAX_RANK, Shape, Tensor, TensorList};
+    pub use tensor::{Dims, HostTensor, MAX_RANK, Shape, StridedTensor, Tensor, TensorList};
     pub use tensor::{PartialDims, UNKNOWN_DIM, UNKNOWN_RANK};
     pub use tensor::{Operand, OperandDesc, TensorDesc, TensorRef};
     pub use macros::{op_args, op_tiling};
@@ -108,7 +108,7 @@ pub mod prelude {
         pub use crate::split::{Broadcast, Buffer, Even, Grid, Tiles, Ub, broadcast};
         pub use crate::verify::{Core, Region};
         pub use crate::{CompileInfo, Count, Determinism, Family, Plan, Platform, Result};
-        pub use crate::{HostTensor, Tensor, TensorList};
+        pub use crate::{HostTensor, StridedTensor, Tensor, TensorList};
         pub use crate::{checked, decline, ensure, op_args, op_tiling, refuse};
     }
 }

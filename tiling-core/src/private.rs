@@ -104,6 +104,7 @@ mod host {
     pub use crate::op::plan::Outcome;
     pub use crate::op::rules::*;
     pub use crate::op::setup::{Context, Preparation, check_compile_info};
+    pub use crate::op::stock::{Stock, TILING_STOCK};
     pub use crate::op::strategy::{Entry, TILING_STRATEGIES, declares, describe};
     pub use tiling_macros::checked_steps;
 

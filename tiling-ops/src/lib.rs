@@ -25,3 +25,6 @@ pub mod ones_like;
 mod quant;
 
 pub use quant::RoundMode;
+
+#[cfg(feature = "host")]
+tiling_core::stock_operators!();

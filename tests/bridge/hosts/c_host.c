@@ -1,6 +1,7 @@
 /* A host that uses the C ABI alone: it plans a GeluQuant, then makes a host's usual mistakes. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "tiling.h"
 
@@ -17,11 +18,13 @@ static void report(bool ok) {
 
 int main(void) {
   const uint32_t revision = TILING_ABI_REVISION;
-  if (tiling_v1_revision() != revision) return 1;
+  const uint32_t too_new = tiling_v1_revision() + 1;
+  if (too_new <= revision) return 1;
   const tiling_catalog *catalog = tiling_v1_catalog(revision, &error);
   if (catalog == NULL) return 1;
   for (size_t i = 0; i < catalog->operator_count; ++i) {
     const tiling_operator *op = &catalog->operators[i];
+    if (strcmp(op->name, "GeluQuant") != 0 && strcmp(op->name, "OnesLike") != 0) continue;
     printf("%s(", op->name);
     for (size_t n = 0; n < op->input_count; ++n) {
       printf("%s%s%s", n ? " " : "", op->inputs[n].name,
@@ -57,9 +60,9 @@ int main(void) {
   report(tiling_v1_tile(node, &call, &plan, &error));
   x[0].slot = 0, x[0].dims = NULL;
   report(tiling_v1_tile(node, &call, &plan, &error));
-  report(tiling_v1_catalog(revision + 1, &error) != NULL);
+  report(tiling_v1_catalog(too_new, &error) != NULL);
   report(tiling_v1_platform(0, "Ascend910B3", &platform, &error));
-  report(tiling_v1_prepare(revision + 1, "GeluQuant", &setup, &error) != NULL);
+  report(tiling_v1_prepare(too_new, "GeluQuant", &setup, &error) != NULL);
   attrs[1].data = "dyn\xffmic";
   report(tiling_v1_prepare(revision, "GeluQuant", &setup, &error) != NULL);
   setup.attr_count = 5;

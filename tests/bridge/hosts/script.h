@@ -56,12 +56,20 @@ struct OwnedTensor {
     auto placement = gert::TensorPlacement(words.Next<int32_t>());
     for (int byte : words.List<int>()) bytes.push_back(uint8_t(byte));
     gert::StorageFormat formats{origin_format, format, {}};
-    tensor = std::make_unique<gert::Tensor>(shape, formats, placement, dtype, bytes.data());
+    if (words.Next<bool>()) {
+      gert::Stride strides;
+      for (int64_t stride : words.List<int64_t>()) strides.AppendStride(stride);
+      auto view = std::make_shared<gert::TensorV2>(shape, formats, placement, dtype, bytes.data(),
+                                                   nullptr, strides, words.Next<int64_t>());
+      tensor = std::reinterpret_pointer_cast<gert::Tensor>(view);
+    } else {
+      tensor = std::make_shared<gert::Tensor>(shape, formats, placement, dtype, bytes.data());
+    }
     tensor->SetSize(bytes.size());
   }
 
   std::vector<uint8_t> bytes;
-  std::unique_ptr<gert::Tensor> tensor;
+  std::shared_ptr<gert::Tensor> tensor;
 };
 
 // A misspelt setting must fail its test, and not be ignored.

@@ -85,6 +85,23 @@ struct Tensor {
   TensorPlacement placement;
   void *address;
   size_t size = 0;
+  bool is_view = false;
+};
+
+struct Stride : Shape {
+  void AppendStride(int64_t stride) { AppendDim(stride); }
+};
+
+// A tensor with strides. As in CANN, it starts with a Tensor and is passed as one.
+struct TensorV2 : Tensor {
+  TensorV2(const StorageShape &shape, const StorageFormat &format, TensorPlacement placement,
+           ge::DataType dtype, void *address, std::nullptr_t, const Stride &stride, int64_t offset)
+      : Tensor(shape, format, placement, dtype, address), stride(stride), offset(offset) {
+    is_view = true;
+  }
+
+  Stride stride;
+  int64_t offset;
 };
 
 // Packed, because attrs lie back to back and so a list can start at any address.
@@ -213,6 +230,13 @@ struct TilingContext : ExtendedKernelContext {
     return static_cast<const Tensor *>(slots.at(n).pointer);
   }
 
+  bool InputIsView(size_t n) const { return GetInputTensor(n)->is_view; }
+  const Stride *GetInputStride(size_t n) const { return &ViewAt(n).stride; }
+  int64_t GetInputOffset(size_t n) const { return ViewAt(n).offset; }
+  bool OutputIsView(size_t n) const { return InputIsView(inputs.size() + n); }
+  const Stride *GetOutputStride(size_t n) const { return GetInputStride(inputs.size() + n); }
+  int64_t GetOutputOffset(size_t n) const { return GetInputOffset(inputs.size() + n); }
+
   const void *GetCompileInfo() const { return Extra(0); }
   fe::PlatFormInfos *GetPlatformInfo() const { return static_cast<fe::PlatFormInfos *>(Extra(1)); }
   int32_t GetDeterministic() const { return int32_t(reinterpret_cast<intptr_t>(Extra(3))); }
@@ -256,6 +280,9 @@ struct TilingContext : ExtendedKernelContext {
   bool need_atomic = false;
 
  private:
+  const TensorV2 &ViewAt(size_t n) const {
+    return *static_cast<const TensorV2 *>(slots[n].pointer);
+  }
   const StorageShape *ShapeAt(size_t n) const {
     return static_cast<const StorageShape *>(slots[n].pointer);
   }

@@ -82,7 +82,8 @@ fn how_it_is_read(input: &TensorParam) -> &'static str {
     match (input.value_dependent, input.arity) {
         (true, Arity::Optional) => "ValueDepend(OPTIONAL)",
         (true, _) => "ValueDepend(REQUIRED)",
-        // A tiling does not see strides, so aclnn must copy a view first.
+        (false, _) if input.takes_views => "IgnoreContiguous()",
+        // The kernel cannot follow strides, so aclnn must copy a view first.
         (false, _) => "AutoContiguous()",
     }
 }

@@ -67,7 +67,7 @@ impl fmt::Display for Arguments<'_> {
     }
 }
 
-/// `float16:4x1024`, with `:FORMAT`, `@origin` and `=values` where they apply.
+/// `float16:4x1024`, with `:FORMAT`, `@origin`, `/strides+offset` and `=values` where they apply.
 fn tensor_argument(tensor: &TensorDesc) -> String {
     let stored = |shape: &[i64], format: Format| {
         let dims: Vec<String> = shape.iter().map(i64::to_string).collect();
@@ -78,6 +78,12 @@ fn tensor_argument(tensor: &TensorDesc) -> String {
     if tensor.origin_shape.is_some() || tensor.origin_format != tensor.format {
         let shape = tensor.origin_shape.as_ref().unwrap_or(&tensor.shape);
         text += &format!("@{}", stored(shape, tensor.origin_format));
+    }
+    if let Some(strides) = &tensor.strides {
+        text += &format!("/{}", stored(strides, Format::ND));
+        if tensor.offset != 0 {
+            text += &format!("+{}", tensor.offset);
+        }
     }
     if let Some(values) = tensor.value_texts() {
         text += &format!("={}", values.collect::<Vec<_>>().join(","));

@@ -23,6 +23,7 @@ pub struct Arguments {
 pub const fn signature(
     name: &'static str,
     doc: &'static str,
+    module: &'static str,
     cores: Cores,
     arguments: Arguments,
     prepare_outputs: fn(&mut Preparation<'_>) -> Result<Outputs>,
@@ -31,6 +32,7 @@ pub const fn signature(
     Signature {
         name,
         doc,
+        module,
         inputs,
         outputs,
         attrs,
@@ -66,6 +68,7 @@ pub const fn tensor<'a, T: Input<'a>>(
         doc,
         arity: T::ARITY,
         value_dependent: T::VALUE_DEPENDENT,
+        takes_views: T::TAKES_VIEWS,
         in_place: constraints.in_place,
         ranks: constraints.ranks,
         formats: constraints.formats,

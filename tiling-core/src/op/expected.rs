@@ -3,7 +3,7 @@
 
 use crate::tensor::element::Element;
 use crate::tensor::list::ListDTypes;
-use crate::{DType, DTypeSet, Dims, HostTensor, Tensor, TensorList, TensorRef};
+use crate::{DType, DTypeSet, Dims, HostTensor, StridedTensor, Tensor, TensorList, TensorRef};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot follow `dtype =`",
@@ -70,6 +70,7 @@ same_dtypes_for_all! {
     [] DTypeSet => |set| set;
     [] Tensor<'_> => |tensor| tensor.dtype();
     [] HostTensor<'_> => |tensor| tensor.dtype();
+    [] StridedTensor<'_> => |tensor| tensor.dtype();
     ['t, T: Element<'t>] Option<T> => |tensor| tensor?.tensor().dtype();
 }
 

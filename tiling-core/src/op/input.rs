@@ -17,6 +17,7 @@ use crate::{Error, Operand, Result, Tensor, TensorList, TensorRef};
 pub trait Input<'a>: Copy {
     const ARITY: Arity;
     const VALUE_DEPENDENT: bool;
+    const TAKES_VIEWS: bool;
 
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self>;
 
@@ -49,9 +50,14 @@ pub trait Input<'a>: Copy {
 impl<'a, T: Element<'a>> Input<'a> for T {
     const ARITY: Arity = Arity::Required;
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
+    const TAKES_VIEWS: bool = <T as Element>::TAKES_VIEWS;
 
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
-        Ok(T::wrap(Tensor::new(only_one(operand.tensors(), name)?, name)?))
+        Ok(T::wrap(Tensor::new(
+            only_one(operand.tensors(), name)?,
+            name,
+            <T as Element>::TAKES_VIEWS,
+        )?))
     }
 
     #[inline(always)]
@@ -83,6 +89,7 @@ impl<'a, T: Element<'a>> Input<'a> for T {
 impl<'a, T: Element<'a>> Input<'a> for Option<T> {
     const ARITY: Arity = Arity::Optional;
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
+    const TAKES_VIEWS: bool = <T as Element>::TAKES_VIEWS;
 
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
         match operand {
@@ -125,6 +132,10 @@ impl<'a, T: Element<'a>> Input<'a> for Option<T> {
 impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
     const ARITY: Arity = Arity::Dynamic;
     const VALUE_DEPENDENT: bool = <T as Element>::VALUE_DEPENDENT;
+    const TAKES_VIEWS: bool = {
+        assert!(!<T as Element>::TAKES_VIEWS, "a `TensorList` cannot hold `StridedTensor`s");
+        false
+    };
 
     fn bind(operand: &'a Operand<'a>, name: &'static str) -> Result<Self> {
         Self::new(operand.tensors(), ListDTypes::Of(operand.tensors()), name)

@@ -22,6 +22,7 @@ mod registry;
 pub(crate) mod rules;
 pub(crate) mod setup;
 mod signature;
+pub(crate) mod stock;
 pub(crate) mod strategy;
 mod tiler;
 

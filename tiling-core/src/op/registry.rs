@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use super::signature::DEFAULT_IMPL;
 use super::strategy::TILING_STRATEGIES;
-use super::{CoreType, Cores, Setup, Signature, Strategy, Tiler};
+use super::{CoreType, Cores, Setup, Signature, Strategy, Tiler, stock};
 use crate::layout::{FieldLayout, StructLayout};
 use crate::lookup::{folded, unknown};
 use crate::text::choices;
 use crate::unwind::contain;
-use crate::{Error, Family, Platform, Result};
+use crate::{Error, ErrorKind, Family, Platform, Result};
 
 /// Every `#[op_tiling]` in the program, by operator. It is immutable, and shared by all threads.
 #[derive(Debug)]
@@ -24,7 +24,7 @@ impl Registry {
     ///
     /// # Errors
     ///
-    /// If there are none, if two registrations conflict, or if an attr's default is not allowed.
+    /// If there are none. A [conflict](Operator::conflict) fails only its own operator.
     pub fn linked() -> Result<&'static Self> {
         static LINKED: LazyLock<Result<Registry>> = LazyLock::new(Registry::gather);
         LINKED.as_ref().map_err(Error::clone)
@@ -32,22 +32,15 @@ impl Registry {
 
     fn gather() -> Result<Self> {
         let mut strategies: Vec<Strategy> = TILING_STRATEGIES.iter().map(Strategy).collect();
+        strategies.retain(|it| stock::is_registered(it.0.signature));
         if strategies.is_empty() {
             return Err(Error::bug(
                 "no operator is linked in; name its crate with `use my_ops as _;`",
             ));
         }
         strategies.sort_by_key(|it| (it.0.signature.name, it.priority(), it.name(), it.0.place));
-        let operators: Vec<Operator> = strategies
-            .chunk_by(|a, b| a.0.signature.name == b.0.signature.name)
-            .map(|group| Operator { signature: group[0].0.signature, strategies: group.to_vec() })
-            .collect();
-        let conflicts: Vec<String> = operators.iter().flat_map(Operator::conflicts).collect();
-        if conflicts.is_empty() {
-            Ok(Self { operators })
-        } else {
-            Err(Error::bug(conflicts.join("\n")))
-        }
+        let namesakes = strategies.chunk_by(|a, b| a.0.signature.name == b.0.signature.name);
+        Ok(Self { operators: namesakes.map(Operator::new).collect() })
     }
 
     /// The operators, by name.
@@ -59,20 +52,25 @@ impl Registry {
     ///
     /// # Errors
     ///
-    /// A refusal that blames `op`, with a suggestion.
+    /// A refusal that blames `op`, with a suggestion, or the operator's
+    /// [conflict](Operator::conflict).
     pub fn find(&self, name: &str) -> Result<&Operator> {
         let all = || self.operators.iter();
-        all()
+        let found = all()
             .find(|operator| operator.name() == name)
             .or_else(|| all().find(|operator| folded(operator.name()).eq(folded(name))))
             .ok_or_else(|| {
                 Error::refused(&["op"], unknown("operator", name, all().map(Operator::name)))
-            })
+            })?;
+        found.conflict.clone().map_or(Ok(found), Err)
     }
 
     /// As [`find`](Self::find), but falls back on the operator `DefaultImpl`, as CANN's runtime does.
     pub(crate) fn find_or_default(&self, name: &str) -> Result<&Operator> {
-        self.find(name).or_else(|error| self.find(DEFAULT_IMPL).or(Err(error)))
+        self.find(name).or_else(|error| match error.kind() {
+            ErrorKind::Bug => Err(error),
+            _ => self.find(DEFAULT_IMPL).or(Err(error)),
+        })
     }
 }
 
@@ -81,9 +79,29 @@ impl Registry {
 pub struct Operator {
     signature: &'static Signature,
     strategies: Vec<Strategy>,
+    conflict: Option<Error>,
 }
 
 impl Operator {
+    /// From all the strategies of one name, of which those of a stock operator give way.
+    fn new(namesakes: &[Strategy]) -> Self {
+        let mut strategies = namesakes.to_vec();
+        if strategies.iter().any(|it| !stock::is_stock(it.0.signature)) {
+            strategies.retain(|it| !stock::is_stock(it.0.signature));
+        }
+        let mut operator =
+            Self { signature: strategies[0].0.signature, strategies, conflict: None };
+        let conflicts = Vec::from_iter(operator.conflicts());
+        operator.conflict = (!conflicts.is_empty()).then(|| Error::bug(conflicts.join("\n")));
+        operator
+    }
+
+    /// Why it cannot be used, if two of its registrations conflict or an attr's default is not
+    /// allowed. [`Registry::find`] and [`prepare`](Self::prepare) then fail with this.
+    pub fn conflict(&self) -> Option<&Error> {
+        self.conflict.as_ref()
+    }
+
     /// The operator type: `GeluQuant`.
     pub fn name(&self) -> &'static str {
         self.signature.name
@@ -183,7 +201,7 @@ impl Operator {
     ///
     /// A refusal that blames an attr, `platform` or `compile_info`.
     pub fn prepare(&'static self, setup: &Setup) -> Result<Tiler> {
-        Tiler::new(self, setup)
+        self.conflict.clone().map_or_else(|| Tiler::new(self, setup), Err)
     }
 
     /// Parses the compile info as [`prepare`](Self::prepare) would, for a host that has no attrs yet.

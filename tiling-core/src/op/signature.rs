@@ -29,6 +29,8 @@ pub struct Signature {
     pub combinations: &'static [Combinations],
     /// The cores that its kernels may use.
     pub cores: Cores,
+    /// The path of the module that declares it.
+    pub(super) module: &'static str,
     pub(crate) compile_info_checks: &'static [fn(&Setup) -> Result<()>],
     pub(super) prepare_outputs: fn(&mut Preparation<'_>) -> Result<Outputs>,
 }
@@ -131,6 +133,8 @@ pub struct TensorParam {
     pub arity: Arity,
     /// Whether the tiling reads its values.
     pub value_dependent: bool,
+    /// Whether it may be a view with strides.
+    pub takes_views: bool,
     /// For an output that is written in place of an input, the name of that input.
     pub in_place: Option<&'static str>,
     /// The ranks allowed.

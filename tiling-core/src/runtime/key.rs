@@ -143,9 +143,11 @@ fn equal(stored: &[OperandDesc], operands: &[Operand<'_>]) -> bool {
 
 fn same_tensor(stored: &TensorDesc, given: &TensorRef<'_>) -> bool {
     // Spelled out, so that a new field cannot be forgotten here.
-    let &TensorRef { dtype, shape, origin_shape, format, origin_format, value } = given;
+    let &TensorRef { dtype, shape, origin_shape, format, origin_format, value, strides, offset } =
+        given;
     (stored.dtype, stored.format, stored.origin_format) == (dtype, format, origin_format)
         && shape.equals(&stored.shape)
         && origin_shape.unwrap_or(shape).equals(stored.origin_shape.as_deref().unwrap_or(shape))
+        && (stored.strides.as_deref(), stored.offset) == (strides, offset)
         && (stored.value.is_none() || stored.value.as_deref() == value)
 }

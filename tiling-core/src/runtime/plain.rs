@@ -86,7 +86,12 @@ impl Slot {
         let mut dims = [0; MAX_RANK];
         match operand.as_slice() {
             [] => Some(Self { rank: ABSENT, dtype: DType::Undefined, formats: 0, dims }),
-            [tensor] if tensor.origin_shape.is_none() && tensor.value.is_none() => {
+            [tensor]
+                if tensor.origin_shape.is_none()
+                    && tensor.value.is_none()
+                    && tensor.strides.is_none()
+                    && tensor.offset == 0 =>
+            {
                 let (rank, formats) =
                     (tensor.shape.len(), both(tensor.format, tensor.origin_format));
                 dims.get_mut(..rank)?.copy_from_slice(&tensor.shape);
@@ -105,6 +110,8 @@ impl Slot {
             || self.dtype != tensor.dtype
             || self.formats != both(tensor.format, tensor.origin_format)
             || tensor.origin_shape.is_some()
+            || tensor.strides.is_some()
+            || tensor.offset != 0
         {
             return false;
         }

@@ -218,7 +218,28 @@ impl Draw<'_> {
         if param.value_dependent {
             tensor.value = self.values(&call.setup.platform, &tensor, model);
         }
+        if param.takes_views && chance(&mut self.0, 30) {
+            tensor.strides = Some(self.strides(&tensor.shape));
+        }
         tensor
+    }
+
+    /// Those of a larger tensor that may have been transposed, sliced and expanded.
+    fn strides(&mut self, shape: &[i64]) -> Vec<i64> {
+        let (rng, mut strides) = (&mut self.0, vec![0; shape.len()]);
+        let mut axes = Vec::from_iter((0..shape.len()).rev());
+        if rng.bool() {
+            rng.shuffle(&mut axes);
+        }
+        let mut inner = if chance(rng, 20) { rng.i64(2..=4) } else { 1 };
+        for axis in axes {
+            if chance(rng, 90) {
+                strides[axis] = inner;
+                let gap = if chance(rng, 30) { rng.i64(1..=64) } else { 0 };
+                inner = inner.saturating_mul(shape[axis].saturating_add(gap));
+            }
+        }
+        strides
     }
 
     fn dtype(&mut self, param: &TensorParam, model: Option<&TensorDesc>) -> DType {

@@ -132,6 +132,9 @@ pub(super) fn value_count(tensor: &TensorDesc) -> Option<usize> {
 /// Edits the shape, and cuts or repeats the values to match.
 pub(super) fn reshape(tensor: &mut TensorDesc, edit: impl FnOnce(&mut Vec<i64>)) {
     edit(&mut tensor.shape);
+    if let Some(strides) = &mut tensor.strides {
+        strides.resize(tensor.shape.len(), 1);
+    }
     tensor.value = tensor.value.take().and_then(|old| {
         let bytes = value_count(tensor)? * tensor.dtype.bytes(1) as usize;
         Some(old.into_iter().cycle().chain(std::iter::repeat(0)).take(bytes).collect())

@@ -25,15 +25,20 @@ pub struct Tensor<'a> {
 const SURELY_FITTING_BITS: u32 = 59;
 
 impl<'a> Tensor<'a> {
-    pub(crate) fn new(desc: &'a TensorRef<'a>, name: &'static str) -> Result<Self> {
-        let elements = count("shape", desc.shape, desc.dtype, name)?;
+    pub(crate) fn new(
+        desc: &'a TensorRef<'a>,
+        name: &'static str,
+        takes_views: bool,
+    ) -> Result<Self> {
+        check_shape("shape", desc.shape, desc.dtype, name)?;
         if let Some(shape) = desc.origin_shape {
-            count("origin shape", shape, desc.dtype, name)?;
+            check_shape("origin shape", shape, desc.dtype, name)?;
         }
-        Ok(Self { desc, shape: desc.shape, dtype: desc.dtype, elements, name })
+        desc.check_strides(name, takes_views)?;
+        Ok(Self::again(desc, desc.dtype, name, takes_views))
     }
 
-    /// The tensor, if it is plainly valid, has no origin shape, and has any `expected` shape.
+    /// The tensor, if it is plainly valid, has no origin shape or strides, and has any `expected` shape.
     /// Checking it all at once is far cheaper where the shape is known.
     #[inline(always)]
     pub(crate) fn usual(
@@ -41,7 +46,9 @@ impl<'a> Tensor<'a> {
         name: &'static str,
         expected: Option<impl Dims>,
     ) -> Option<Self> {
-        let &TensorRef { shape, dtype, origin_shape: None, .. } = desc else { return unusual() };
+        let &TensorRef { shape, dtype, origin_shape: None, strides: None, .. } = desc else {
+            return unusual();
+        };
         let elements = match expected {
             None => positive_product(shape)?,
             Some(expected) if expected.equals(shape) => expected.positive_product()?,
@@ -54,8 +61,15 @@ impl<'a> Tensor<'a> {
     }
 
     /// For a tensor whose size is known to fit with this dtype.
-    pub(super) fn again(desc: &'a TensorRef<'a>, dtype: DType, name: &'static str) -> Self {
-        Self { desc, shape: desc.shape, dtype, elements: desc.shape.iter().product(), name }
+    pub(super) fn again(
+        desc: &'a TensorRef<'a>,
+        dtype: DType,
+        name: &'static str,
+        takes_views: bool,
+    ) -> Self {
+        let shape =
+            if takes_views && desc.strides.is_some() { desc.view_shape() } else { desc.shape };
+        Self { desc, shape, dtype, elements: shape.iter().product(), name }
     }
 
     pub(crate) fn desc(self) -> TensorRef<'a> {
@@ -170,8 +184,7 @@ impl<'a> Tensor<'a> {
     }
 }
 
-/// The elements of a valid shape.
-fn count(what: &str, shape: &[i64], dtype: DType, name: &str) -> Result<i64> {
+fn check_shape(what: &str, shape: &[i64], dtype: DType, name: &str) -> Result<()> {
     let (rank, bytes) = (shape.len(), dtype.bytes(1).max(1));
     let fault = if rank > MAX_RANK {
         format!("{what} has rank {rank}, but at most {MAX_RANK} is allowed")
@@ -180,7 +193,7 @@ fn count(what: &str, shape: &[i64], dtype: DType, name: &str) -> Result<i64> {
     } else if shape.iter().try_fold(bytes, |size, &dim| size.checked_mul(dim.max(1))).is_none() {
         format!("{what} is {shape:?}, but its size as {dtype} must be under 2^63 bytes")
     } else {
-        return Ok(shape.iter().product());
+        return Ok(());
     };
     Err(Error::refused(&[name], fault))
 }
@@ -188,7 +201,7 @@ fn count(what: &str, shape: &[i64], dtype: DType, name: &str) -> Result<i64> {
 /// `float16[4, 1024]`.
 impl fmt::Display for Tensor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.desc().fmt(f)
+        TensorRef::new(self.dtype, self.shape).fmt(f)
     }
 }
 

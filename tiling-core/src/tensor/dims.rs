@@ -1,6 +1,6 @@
 //! What may stand for a shape, and how a tensor is compared with it.
 
-use super::{HostTensor, Shape, Tensor};
+use super::{HostTensor, Shape, StridedTensor, Tensor};
 
 /// A dim that is not known while a graph is compiled.
 pub const UNKNOWN_DIM: i64 = -1;
@@ -107,6 +107,7 @@ contiguous_dims! {
     [] Shape => |shape| shape, positive_product(shape);
     [] Tensor<'_> => |tensor| tensor.shape(), Some(tensor.elements);
     [] HostTensor<'_> => |tensor| tensor.shape(), Some(tensor.elements);
+    [] StridedTensor<'_> => |tensor| tensor.shape(), Some(tensor.elements);
 }
 
 impl<A: Dims, B: Dims> Dims for (A, B) {

@@ -1,12 +1,15 @@
 //! What a list or an `Option` of tensors may hold.
 
-use super::{HostTensor, Tensor};
+use super::{HostTensor, StridedTensor, Tensor};
 
 /// One tensor of an input or output.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not `Tensor` or `HostTensor`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `Tensor`, `HostTensor` or `StridedTensor`"
+)]
 #[doc(hidden)]
 pub trait Element<'a>: Copy {
     const VALUE_DEPENDENT: bool;
+    const TAKES_VIEWS: bool = false;
 
     fn wrap(tensor: Tensor<'a>) -> Self;
 
@@ -36,6 +39,21 @@ impl<'a> Element<'a> for HostTensor<'a> {
     }
 
     #[inline(always)]
+    fn tensor(self) -> Tensor<'a> {
+        self.tensor
+    }
+}
+
+impl<'a> Element<'a> for StridedTensor<'a> {
+    const VALUE_DEPENDENT: bool = false;
+    const TAKES_VIEWS: bool = true;
+
+    #[inline]
+    fn wrap(tensor: Tensor<'a>) -> Self {
+        Self { tensor }
+    }
+
+    #[inline]
     fn tensor(self) -> Tensor<'a> {
         self.tensor
     }

@@ -44,7 +44,7 @@ impl<'a, T: Element<'a>> TensorList<'a, T> {
     ) -> Result<Self> {
         for (index, &desc) in descs.iter().enumerate() {
             let desc = TensorRef { dtype: dtypes.at(index), ..desc };
-            Tensor::new(&desc, name).map_err(|error| error.in_list(index))?;
+            Tensor::new(&desc, name, false).map_err(|error| error.in_list(index))?;
         }
         Ok(Self { descs, dtypes, name, element: PhantomData })
     }
@@ -89,7 +89,7 @@ impl<'a, T: Element<'a>> TensorList<'a, T> {
     }
 
     fn at(self, index: usize) -> T {
-        T::wrap(Tensor::again(&self.descs[index], self.dtypes.at(index), self.name))
+        T::wrap(Tensor::again(&self.descs[index], self.dtypes.at(index), self.name, T::TAKES_VIEWS))
     }
 }
 

@@ -20,6 +20,10 @@ pub struct TensorRef<'a> {
     pub origin_format: Format,
     /// The elements' bytes, if they are in host memory.
     pub value: Option<&'a [u8]>,
+    /// If it is a view: the elements from one index to the next, along each axis of the origin shape.
+    pub strides: Option<&'a [i64]>,
+    /// Where a view starts in its storage, in elements.
+    pub offset: i64,
 }
 
 impl<'a> TensorRef<'a> {
@@ -27,7 +31,8 @@ impl<'a> TensorRef<'a> {
     #[inline]
     pub const fn new(dtype: DType, shape: &'a [i64]) -> Self {
         let (format, origin_format) = (Format::ND, Format::ND);
-        Self { dtype, shape, origin_shape: None, format, origin_format, value: None }
+        let (origin_shape, value, strides) = (None, None, None);
+        Self { dtype, shape, origin_shape, format, origin_format, value, strides, offset: 0 }
     }
 
     /// This tensor with values, for an input that the tiling reads.
@@ -35,6 +40,14 @@ impl<'a> TensorRef<'a> {
     #[must_use]
     pub const fn with_value(self, value: &'a [u8]) -> Self {
         Self { value: Some(value), ..self }
+    }
+
+    /// This tensor as a view, which only a [`StridedTensor`](crate::StridedTensor) takes unless it
+    /// is contiguous.
+    #[inline]
+    #[must_use]
+    pub const fn with_strides(self, strides: &'a [i64]) -> Self {
+        Self { strides: Some(strides), ..self }
     }
 }
 
@@ -93,6 +106,10 @@ pub struct TensorDesc {
     pub origin_format: Format,
     /// The elements' bytes, if they are known.
     pub value: Option<Vec<u8>>,
+    /// If it is a view: the elements from one index to the next, along each axis of the origin shape.
+    pub strides: Option<Vec<i64>>,
+    /// Where a view starts in its storage, in elements.
+    pub offset: i64,
 }
 
 /// An [`Operand`] that owns its tensors: none if it is absent.
@@ -101,8 +118,7 @@ pub type OperandDesc = Vec<TensorDesc>;
 impl TensorDesc {
     /// A tensor of format ND, without values.
     pub fn new(dtype: DType, shape: impl Into<Vec<i64>>) -> Self {
-        let (format, origin_format) = (Format::ND, Format::ND);
-        Self { dtype, shape: shape.into(), origin_shape: None, format, origin_format, value: None }
+        Self { shape: shape.into(), ..TensorRef::new(dtype, &[]).into() }
     }
 
     /// The same tensor, borrowed.
@@ -115,6 +131,8 @@ impl TensorDesc {
             format: self.format,
             origin_format: self.origin_format,
             value: self.value.as_deref(),
+            strides: self.strides.as_deref(),
+            offset: self.offset,
         }
     }
 }
@@ -128,6 +146,8 @@ impl From<TensorRef<'_>> for TensorDesc {
             format: tensor.format,
             origin_format: tensor.origin_format,
             value: tensor.value.map(<[u8]>::to_vec),
+            strides: tensor.strides.map(<[i64]>::to_vec),
+            offset: tensor.offset,
         }
     }
 }

@@ -228,7 +228,7 @@ impl<'a> Core<'a> {
         let unwritten =
             named.written == Some(false) && (region.elements() > 0 || access == Access::Scatter);
         let unwritten = unwritten.then(|| "declared not `written` in this call".to_owned());
-        let outside = unwritten.or_else(|| region.fault(desc.shape.iter().product()));
+        let outside = unwritten.or_else(|| region.fault(desc.to_ref().span().unwrap_or(0)));
         let is_inside = outside.is_none();
         let fault = outside.map(|fault| (FindingKind::Bounds, fault));
         if let Some((kind, fault)) = fault.or_else(|| self.misshapen(desc, access, &region)) {

@@ -56,6 +56,7 @@ impl Declaration {
             static __SIGNATURE: #core::op::Signature = __tiling::declare::signature(
                 #name,
                 #doc,
+                ::core::module_path!(),
                 #core::op::Cores::#cores,
                 __tiling::declare::Arguments {
                     inputs: &[#(#inputs),*],

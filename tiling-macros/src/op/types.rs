@@ -16,7 +16,7 @@ pub(super) fn fault(role: &Role, ty: &Type) -> Option<&'static str> {
     let is = |names: &str| names.split(' ').any(|known| known == name);
     let other_integer = is("i8 i16 i32 isize u8 u16 u32 u64 usize");
     let value = other_integer || is("i64 f32 f64 bool DType String Vec");
-    let tensor = is("Tensor HostTensor TensorList");
+    let tensor = is("Tensor HostTensor StridedTensor TensorList");
     Some(match role {
         Role::Input(_) | Role::Output(_) if value || is("&") => {
             "an input or output is a `Tensor`, `HostTensor`, `TensorList` or `Option<Tensor>`"

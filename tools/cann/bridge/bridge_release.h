@@ -22,6 +22,11 @@ int32_t DeterministicLevel(const Context &, long) {
   return kNotSupplied;
 }
 
+// Whether this is the single-operator API of a custom operator. No other caller lacks both.
+inline bool IsAclnn(const gert::TilingContext &context) {
+  return context.GetCompileInfo() == nullptr && DeterministicLevel(context, 0) == kNotSupplied;
+}
+
 using Dims = const uint32_t (&)[3];
 
 template <typename Context>

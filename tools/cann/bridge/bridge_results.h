@@ -19,14 +19,6 @@ inline void RequireUnlessZero(ge::graphStatus status, uint32_t value, const char
   if (value != 0) Require(status, result);
 }
 
-// aclnn counts the SIMT dims among its results but leaves their pointers unset, so the setters
-// would write through garbage. No other caller lacks both a compile info and a level.
-inline void RequireSimtSlots(const gert::TilingContext &context) {
-  if (context.GetCompileInfo() == nullptr && DeterministicLevel(context, 0) == kNotSupplied) {
-    NoPlaceFor("SIMT dims");
-  }
-}
-
 inline void WriteResults(const tiling_plan &plan, gert::TilingContext &context) {
   size_t *workspaces = context.GetWorkspaceSizes(plan.workspace_count);
   if (workspaces == nullptr && plan.workspace_count != 0) {
@@ -45,7 +37,10 @@ inline void WriteResults(const tiling_plan &plan, gert::TilingContext &context) 
                     "AI CPU block dim");
   if (plan.has_need_atomic) Require(context.SetNeedAtomic(plan.need_atomic), "atomic clean flag");
   if (plan.has_tiling_cond) Require(context.SetTilingCond(plan.tiling_cond), "tiling cond");
-  if (plan.has_simt_block_dim || plan.has_simt_grid_dim) RequireSimtSlots(context);
+  // aclnn counts these among its results but leaves their pointers unset, so the setters would
+  // write through garbage.
+  if ((plan.has_simt_block_dim || plan.has_simt_grid_dim) && IsAclnn(context))
+    NoPlaceFor("SIMT dims");
   if (plan.has_simt_block_dim) {
     Require(SetSimtBlockDim(context, plan.simt_block_dim, 0), "SIMT block dim");
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bridge_error.h"
+#include "bridge_release.h"
 #include "exe_graph/runtime/tiling_context.h"
 
 namespace {
@@ -57,6 +58,7 @@ inline void Describe(tiling_tensor &tensor, size_t slot, const gert::CompileTime
   tensor.origin_format = static_cast<uint32_t>(desc.GetOriginFormat());
   tensor.dims = &storage[0], tensor.rank = storage.GetDimNum();
   tensor.origin_dims = &origin[0], tensor.origin_rank = origin.GetDimNum();
+  tensor.strides = nullptr;
 }
 
 inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
@@ -66,11 +68,23 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
   tensor.value_size = source.GetSize();
 }
 
+inline void ReadView(tiling_tensor &tensor, const gert::Stride &strides, int64_t offset) {
+  tensor.strides = &strides[0];
+  tensor.stride_count = std::min(strides.GetDimNum(), gert::Shape::kMaxDimNum);
+  tensor.offset = offset;
+}
+
+// aclnn shows the strides of a tensor even when the OpDef's AutoContiguous has it copied before the
+// launch. So there only the operator's declaration can tell whether the kernel gets a view.
+inline bool MayBeView(const tiling_slot_info &slot, bool is_aclnn) {
+  return slot.takes_views || !is_aclnn;
+}
+
 // Each of these writes the tensors that are present, and returns their number. `__restrict` lets
 // the compiler read the context's counts once, where CANN's accessors read them for every tensor.
 
 [[gnu::noinline]] inline size_t ReadInputs(const tiling_operator &op,
-                                           const gert::TilingContext &context,
+                                           const gert::TilingContext &context, bool is_aclnn,
                                            tiling_tensor *__restrict tensors) {
   tiling_tensor *next = tensors;
   for (size_t slot = 0; slot < op.input_count; ++slot) {
@@ -81,6 +95,9 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
                shape->GetOriginShape());
       // Behind any other input there may be only a shape.
       if (op.inputs[slot].needs_value) ReadValue(*next, *context.GetInputTensor(index));
+      if (MayBeView(op.inputs[slot], is_aclnn) && context.InputIsView(index)) {
+        ReadView(*next, *context.GetInputStride(index), context.GetInputOffset(index));
+      }
       ++next;
     }
   }
@@ -88,7 +105,7 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
 }
 
 [[gnu::noinline]] inline size_t ReadOutputs(const tiling_operator &op,
-                                            const gert::TilingContext &context,
+                                            const gert::TilingContext &context, bool is_aclnn,
                                             tiling_tensor *__restrict tensors) {
   tiling_tensor *next = tensors;
   const OutputLayout layout(op, context);
@@ -96,8 +113,12 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
     for (auto [index, left] = layout[slot]; left > 0; ++index, --left) {
       const gert::StorageShape *shape = context.GetOutputShape(index);
       if (shape == nullptr) continue;
-      Describe(*next++, slot, *context.GetOutputDesc(index), shape->GetStorageShape(),
+      Describe(*next, slot, *context.GetOutputDesc(index), shape->GetStorageShape(),
                shape->GetOriginShape());
+      if (MayBeView(op.outputs[slot], is_aclnn) && context.OutputIsView(index)) {
+        ReadView(*next, *context.GetOutputStride(index), context.GetOutputOffset(index));
+      }
+      ++next;
     }
   }
   return static_cast<size_t>(next - tensors);

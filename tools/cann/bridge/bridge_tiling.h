@@ -77,9 +77,11 @@ inline void Tile(size_t index, gert::TilingContext &context) {
          all = inputs + context.GetComputeNodeOutputNum();
   if (state.tensors.size() < all) state.tensors.resize(all);
   tiling_tensor *tensors = state.tensors.data();
+  bool is_aclnn = IsAclnn(context);
   tiling_call call{};
-  call.inputs = tensors, call.input_count = ReadInputs(op, context, tensors);
-  call.outputs = tensors + inputs, call.output_count = ReadOutputs(op, context, tensors + inputs);
+  call.inputs = tensors, call.input_count = ReadInputs(op, context, is_aclnn, tensors);
+  call.outputs = tensors + inputs,
+  call.output_count = ReadOutputs(op, context, is_aclnn, tensors + inputs);
   gert::TilingData *data = context.GetRawTilingData();
   if (data == nullptr) NoPlaceFor("tiling data");
   call.data = data->GetData(), call.capacity = data->GetCapacity();

@@ -119,6 +119,7 @@ typedef struct tiling_slot_info {
   const char *name;
   uint32_t arity;   /* A TILING_ARITY_ constant. */
   bool needs_value; /* The operator reads this input's elements. */
+  bool takes_views; /* From revision 2. Any other slot refuses a tensor that is not contiguous. */
 } tiling_slot_info;
 
 enum {
@@ -246,6 +247,11 @@ typedef struct tiling_tensor {
   /* The elements in host memory, if the slot needs them. No alignment is needed. */
   const void *value;
   size_t value_size; /* In bytes. It may be more than the shape needs. */
+  /* From revision 2. For a view, the elements from one index to the next along each axis of the
+   * origin shape, and where it starts in its storage. Otherwise null. */
+  const int64_t *strides;
+  size_t stride_count;
+  int64_t offset;
 } tiling_tensor;
 
 /* The tensors that are present, by rising slot. An output that is left out is inferred. */

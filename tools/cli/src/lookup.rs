@@ -1,5 +1,6 @@
 //! The linked operators and structs that arguments name.
 
+use tiling_core::ErrorKind;
 use tiling_core::layout::{StructLayout, Type};
 use tiling_core::op::{Operator, Registry};
 
@@ -25,6 +26,9 @@ impl Named {
         let registry = registry()?;
         let unknown = match registry.find(name) {
             Ok(operator) => return Ok(Self::Operator(operator)),
+            Err(conflict) if conflict.kind() == ErrorKind::Bug => {
+                return Err(Error::invalid(conflict));
+            }
             Err(unknown) => unknown,
         };
         let operators = registry.operators().iter();

@@ -4,7 +4,12 @@
 
 use tiling_core::prelude::*;
 
-tiling_cann::export!();
+tiling_cann::export!(
+    only = [
+        Attrs, Inferred, NoClass, OnesLike, Optional, Origin, Outcome, Parsed, Repeatable, Soc,
+        Tensors, Twice, TwoStructs, Values, Viewed,
+    ]
+);
 
 #[tiling_data]
 struct Text {
@@ -60,6 +65,15 @@ fn inferred(
     #[attr(default = I8)] to: DType,
 ) -> Result<Plan<Text>> {
     say(&format!("{to}{}{}{:?}", show([x]), show(many.iter()), size.shape()))
+}
+
+#[op_tiling(Viewed)]
+fn viewed(
+    #[input] x: StridedTensor,
+    #[input] _plain: Tensor,
+    #[output] _y: Tensor,
+) -> Result<Plan<Text>> {
+    say(&format!("{:?} {:?} {}", x.shape(), x.strides(), x.offset()))
 }
 
 #[op_tiling(Origin)]
@@ -216,4 +230,19 @@ struct Table {
 #[op_tiling(NoClass)]
 fn no_class(#[input] _x: Tensor, #[output] _y: Tensor) -> Result<Plan<Table>> {
     Ok(Plan::new(1, Table::default()))
+}
+
+#[op_tiling(Unchosen)]
+fn unchosen() -> Result<Plan<Text>> {
+    say("is linked in, but not exported")
+}
+
+#[op_tiling(Twice)]
+fn once(#[input] _x: Tensor, #[output] _y: Tensor) -> Result<Plan<Text>> {
+    say("once")
+}
+
+#[op_tiling(Twice)]
+fn again(#[input] _x: Tensor, #[output] _y: Tensor) -> Result<Plan<Text>> {
+    say("again")
 }

@@ -51,7 +51,11 @@ impl Call {
     pub(crate) fn of_case(case: &Value) -> Self {
         let given = call_of(case).unwrap();
         let slot = |slot: &OperandDesc| {
-            Vec::from_iter(slot.iter().map(|it| Tensor::new(it.dtype, &it.shape)))
+            Vec::from_iter(slot.iter().map(|it| Tensor {
+                formats: [it.format, it.origin_format],
+                view: it.strides.clone().map(|strides| (strides, it.offset)),
+                ..Tensor::new(it.dtype, &it.shape)
+            }))
         };
         let call = Self::new(given.operator.name(), &given.setup.platform);
         let call = given.inputs.iter().map(slot).fold(call, Self::input);
@@ -112,6 +116,8 @@ pub(crate) struct Tensor {
     pub(crate) origin_dims: Vec<i64>,
     pub(crate) on_host: bool,
     pub(crate) bytes: Vec<u8>,
+    /// The strides and the offset.
+    pub(crate) view: Option<(Vec<i64>, i64)>,
 }
 
 impl Tensor {
@@ -123,6 +129,7 @@ impl Tensor {
             origin_dims: dims.into(),
             on_host: false,
             bytes: Vec::new(),
+            view: None,
         }
     }
 
@@ -136,6 +143,10 @@ impl Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [storage, origin] = self.formats.map(Format::code);
         write!(f, "{} {storage} {origin} {} ", self.dtype, list(&self.dims))?;
-        write!(f, "{} {} {}", list(&self.origin_dims), u8::from(self.on_host), list(&self.bytes))
+        write!(f, "{} {} {}", list(&self.origin_dims), u8::from(self.on_host), list(&self.bytes))?;
+        match &self.view {
+            Some((strides, offset)) => write!(f, " 1 {} {offset}", list(strides)),
+            None => write!(f, " 0"),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use tiling_tests::{CASE_FILES, call_of, conformance_dir, jsonl, sample_dir};
+use tiling_tests::{call_of, cases, conformance_dir, sample_dir};
 
 use crate::call::Call;
 use crate::rig::{CHECKED, Rig};
@@ -13,9 +13,15 @@ const PLAN: [&str; 4] = ["tiling_key", "block_dim", "workspaces", "tiling_data"]
 
 fn is_right(case: &Value, reply: &Value) -> bool {
     let expect = &case["expect"];
-    let has_plan = |plan: &Value| PLAN.iter().all(|key| reply[key] == plan[key]);
-    let allowed = expect["or_error"].as_str().filter(|_| call_of(case).unwrap().plan().is_err());
-    if let Some(culprit) = expect["error"].as_str().or(allowed) {
+    let has_plan = |plan: &Value| {
+        let is = |ours: &str, key: &str| plan[key].is_null() || reply[ours] == plan[key];
+        PLAN.iter().all(|key| reply[key] == plan[key])
+            && is("schedule_mode", "schedule_mode")
+            && is("local_memory", "local_memory_size")
+    };
+    let direct = call_of(case).unwrap().plan();
+    let own = direct.as_ref().err().filter(|_| expect["tiling_data"].is_null());
+    if let Some(culprit) = expect["error"].as_str().or(own.map(|error| &*error.culprits()[0])) {
         let log = reply["log"].as_str().unwrap_or("");
         let culprits = log.split(": ").nth(1).unwrap_or("");
         culprits.split(", ").any(|name| name == culprit)
@@ -23,7 +29,7 @@ fn is_right(case: &Value, reply: &Value) -> bool {
         has_plan(expect)
     } else {
         // Any valid plan will do, and the operators' own tests judge the direct one.
-        let direct = call_of(case).unwrap().plan().unwrap();
+        let direct = direct.unwrap();
         has_plan(&json!({
             "tiling_key": direct.launch.tiling_key,
             "block_dim": direct.launch.block_dim,
@@ -35,7 +41,7 @@ fn is_right(case: &Value, reply: &Value) -> bool {
 
 /// Every other case comes as from aclnn. Returns how many were for SoCs of this release.
 fn check(rig: &Rig, directory: &Path) -> usize {
-    let mut cases = CASE_FILES.map(|name| jsonl(directory, name)).concat();
+    let mut cases = cases(directory);
     cases.retain(|case| knows(&call_of(case).unwrap().setup.platform));
     let calls: Vec<Call> = cases
         .iter()
@@ -55,7 +61,7 @@ fn the_sample_passes() {
 
 #[test]
 fn a_call_allocates_nothing_once_its_node_exists() {
-    let cases = CASE_FILES.map(|name| jsonl(&sample_dir(), name)).concat();
+    let cases = cases(&sample_dir());
     let calls = Vec::from_iter(cases.iter().map(|case| Call::of_case(case).with("repeat", 2)));
     let replies = CHECKED.tile(1, &calls);
     let plans = Vec::from_iter(replies.iter().filter(|reply| reply["tiling_data"].is_string()));

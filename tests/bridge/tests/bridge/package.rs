@@ -12,6 +12,7 @@ use tiling_cann::package::Error;
 use tiling_core::{DType, Platform};
 
 use crate::call::{Call, Tensor};
+use crate::probes::{text, unary};
 use crate::rig::{CHECKED, builder, cxx, run, source};
 
 /// The stock operators' archive, which the rig's build leaves behind.
@@ -31,7 +32,7 @@ fn assert_tiles(library: &Path) {
 #[test]
 fn the_package_has_the_layout_that_cann_searches() {
     let package = &CHECKED.packages[0];
-    assert_eq!(package.operators, ["DynamicBlockQuant", "GeluQuant", "HcPre", "OnesLike"]);
+    assert_eq!(package.operators, tiling_tests::operator_names());
     assert_eq!(package.warnings, [""; 0]);
     let relative = format!("lib/linux/{}/libcust_opmaster_rt2.0.so", env::consts::ARCH);
     assert!(package.library.ends_with(format!("op_impl/ai_core/tbe/op_tiling/{relative}")));
@@ -63,43 +64,12 @@ fn a_failed_build_names_its_cause_and_writes_nothing() {
 }
 
 #[test]
-fn a_c_host_needs_only_the_header() {
-    let scratch = tempfile::tempdir().unwrap();
-    let host = scratch.path().join("host");
-    fs::write(scratch.path().join("tiling.h"), tiling_cann::C_HEADER).unwrap();
-    let strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
-    run(cxx()
-        .args(strict)
-        .args(["-std=c++11", "-fsyntax-only", "-I"])
-        .arg(scratch.path())
-        .arg(source("hosts/revision_1.cpp")));
-    run(cxx()
-        .args(strict)
-        .args(["-std=c11", "-fsanitize=address,undefined", "-I"])
-        .arg(scratch.path())
-        .arg("-xc")
-        .arg(source("hosts/c_host.c"))
-        .args(["-xnone", "-Wl,--whole-archive"])
-        .arg(archive())
-        .args(["-Wl,--no-whole-archive", "-lpthread", "-ldl", "-o"])
-        .arg(&host));
-    let expected = "\
-        DynamicBlockQuant(x) 2 6, 1456 bytes\n\
-        GeluQuant(x input_scale? input_offset?) 2 4, 104 bytes\n\
-        HcPre(x hc_fn hc_scale hc_base) 3 4, 400 bytes\n\
-        OnesLike(x) 1 0, 40 bytes\n\
-        key 1035, 4 blocks, workspace 20971520, 104 bytes\n\
-        node: is a null pointer\n\
-        plan: is a null pointer\n\
-        inputs: one has slot 0, but slots must rise and be below 3\n\
-        inputs: one has slot 3, but slots must rise and be below 3\n\
-        x: is a null pointer\n\
-        revision: is 3, but this library knows the C ABI from 1 to 2\n\
-        revision: is 0, but this library knows the C ABI from 1 to 2\n\
-        revision: is 3, but this library knows the C ABI from 1 to 2\n\
-        quant_mode: is not UTF-8: byte 3 is 0xff\n\
-        ok\n\
-        attrs: there are 5, but GeluQuant has 4\n\
-        op: is a null pointer\n";
-    assert_eq!(run(&mut Command::new(host)), expected);
+fn only_chosen_operators_are_exported_and_faults_are_warned_of() {
+    let package = &CHECKED.packages[1];
+    assert!(!package.operators.contains(&"Unchosen".to_owned()));
+    let [no_class, twice] = &package.warnings[..] else { panic!("{:?}", package.warnings) };
+    assert!(no_class.starts_with("NoClass: ") && no_class.contains("`Table.rows`"), "{no_class}");
+    assert!(twice.contains("every call will fail: ") && twice.contains("both declare"), "{twice}");
+    let reply = &CHECKED.tile(1, &[unary("Twice").with("aclnn", 1)])[0];
+    assert!(text(reply).contains("both declare the operator"), "{reply}");
 }

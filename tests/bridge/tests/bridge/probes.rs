@@ -99,6 +99,28 @@ fn an_output_that_is_left_out_does_not_move_the_next() {
 }
 
 #[test]
+fn only_a_declared_input_takes_a_view() {
+    let matrix = || Tensor::new(F32, &[2, 3]);
+    let view =
+        |strides: &[i64]| Tensor { dims: vec![99], view: Some((strides.into(), 5)), ..matrix() };
+    let call = |x, plain, y| probe("Viewed").input([x]).input([plain]).output([y]);
+    let refused = |name| {
+        format!(
+            "Viewed (node_1): {name}: is a view of [2, 3] with strides [1, 2], but must be contiguous"
+        )
+    };
+    expect([
+        (call(view(&[1, 2]), view(&[3, 1]), view(&[])), "[2, 3] Some([1, 2]) 5"),
+        (call(view(&[3, 1]), matrix(), matrix()), "[2, 3] None 5"),
+        (call(matrix(), matrix(), matrix()), "[2, 3] None 0"),
+        (call(matrix(), view(&[1, 2]), matrix()), &refused("plain")),
+        (call(matrix(), matrix(), view(&[1, 2])), &refused("y")),
+        // aclnn copies `plain` before the launch, but still shows its strides.
+        (call(view(&[1, 2]), view(&[1, 2]), matrix()).with("aclnn", 1), "[2, 3] Some([1, 2]) 5"),
+    ]);
+}
+
+#[test]
 fn origin_shapes_and_formats_arrive() {
     let formats = [Format::FRACTAL_NZ.with_sub_format(2), Format::NHWC];
     let packed = Tensor { formats, origin_dims: vec![16, 32], ..Tensor::new(F16, &[2, 1, 16, 16]) };
@@ -365,7 +387,7 @@ fn a_refusal_reaches_the_log_and_the_report_as_text() {
 
 #[test]
 fn two_libraries_keep_their_own_operators() {
-    let [stock, probes] = CHECKED.packages.each_ref().map(|package| &*package.library);
+    let [stock, probes] = CHECKED.libraries.each_ref().map(|library| &**library);
     for (libraries, stock_at) in [([stock, probes], 0), ([probes, stock], 1)] {
         let calls = [
             ("OnesLike", stock_at),
@@ -391,8 +413,6 @@ fn structs_are_registered_for_the_kernel_compiler() {
     assert_eq!(CHECKED.describe("InnerOp"), inner);
     assert_eq!(CHECKED.describe("TwoStructs_10"), inner);
     assert_eq!(CHECKED.describe("NoClass"), "library 1, value mask 0\n");
-    let [warning] = &CHECKED.packages[1].warnings[..] else { panic!("one warning is due") };
-    assert!(warning.starts_with("NoClass: ") && warning.contains("`Table.rows`"), "{warning}");
 
     let call = |length| probe("TwoStructs").input([vector(length)]).output([vector(1)]);
     let replies = CHECKED.tile(1, &[call(8), call(9)]);

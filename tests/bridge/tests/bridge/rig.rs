@@ -1,5 +1,6 @@
 //! Builds two libraries and a host, and sends calls through them.
 
+use std::ffi::OsStr;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,7 +8,7 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use serde_json::Value;
-use tiling_cann::package::{Builder, Package};
+use tiling_cann::package::{Builder, Package, write_sources};
 
 use crate::call::Call;
 pub(crate) use crate::toolkit::TOOLKIT;
@@ -16,14 +17,43 @@ use crate::toolkit::{RELEASE, real_toolkit};
 pub(crate) const CXX_FLAGS: &[&str] = &["-std=c++17", "-fPIC", "-D_GLIBCXX_USE_CXX11_ABI=0"];
 pub(crate) const STRICT: &[&str] = &["-O0", "-g1", "-Wall", "-Wextra", "-Werror"];
 
-pub(crate) static CHECKED: LazyLock<Rig> = LazyLock::new(|| Rig::new("address,undefined"));
+/// Fewer than by default, since each costs the compiler time.
+const SLOTS: &str = "-DTILING_BRIDGE_SLOTS=48";
+
+pub(crate) static CHECKED: LazyLock<Rig> = LazyLock::new(|| match runner() {
+    None => Rig::new("address,undefined"),
+    Some(_) => Rig::cross(),
+});
+
+/// The emulator, with its arguments, for libraries and hosts that are built for another
+/// architecture. `TILING_TEST_TARGET` is then Rust's name of it, and `CXX` a compiler for it.
+pub(crate) fn runner() -> Option<String> {
+    env::var("TILING_TEST_RUNNER").ok()
+}
+
+/// A command that runs a program that `CXX` has built.
+pub(crate) fn program(path: &Path) -> Command {
+    let runner = runner().unwrap_or_default();
+    let mut words = runner.split_whitespace().map(OsStr::new).chain([path.as_os_str()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
+    command
+}
+
+/// Where Cargo leaves the rig's archives.
+fn archive_path(name: &str) -> PathBuf {
+    let target = env::var("TILING_TEST_TARGET").unwrap_or_default();
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    root.join(target).join(format!("debug/lib{name}.a"))
+}
 
 pub(crate) fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 pub(crate) fn output(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("bridge-{}", *RELEASE)).join(path)
+    let target = env::var("TILING_TEST_TARGET").unwrap_or("native".into());
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("bridge-{target}-{}", *RELEASE)).join(path)
 }
 
 pub(crate) fn cxx() -> Command {
@@ -60,7 +90,7 @@ pub(crate) fn builder(package: &str) -> Builder {
 /// The archive of a crate of the rig, which its build leaves behind.
 pub(crate) fn archive_of(name: &str) -> PathBuf {
     let _ = &*CHECKED;
-    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(format!("debug/lib{name}.a"))
+    archive_path(name)
 }
 
 /// Compiles hosts/cann_host.cpp into `directory`.
@@ -83,7 +113,9 @@ pub(crate) fn build_host(directory: &Path, flags: &[String]) -> PathBuf {
 /// A host with two libraries: the stock operators, then the probes with their inference.
 pub(crate) struct Rig {
     host: PathBuf,
-    pub(crate) packages: [Package; 2],
+    pub(crate) libraries: [PathBuf; 2],
+    /// None for another architecture, since building one runs the crate.
+    pub(crate) packages: Vec<Package>,
 }
 
 impl Rig {
@@ -98,21 +130,46 @@ impl Rig {
         let directory = output(&sanitizers.replace(',', "-"));
         let host = build_host(&directory, &flags);
         let packages = ["bridge-tests", "bridge-probes"].map(|name| {
-            let built = builder(name).cxx_flags(&flags).cxx_flags(["-DTILING_BRIDGE_SLOTS=24"]);
+            let built = builder(name).cxx_flags(&flags).cxx_flags([SLOTS]);
             let built = built.infer(name == "bridge-probes");
             built.build(directory.join(name)).unwrap_or_else(|error| panic!("{error}"))
         });
-        Self { host, packages }
+        let libraries = packages.each_ref().map(|package| package.library.clone());
+        Self { host, libraries, packages: packages.into() }
+    }
+
+    /// Builds the libraries as the manual says to cross-compile. The sanitizers need a real CPU.
+    fn cross() -> Self {
+        let host =
+            build_host(&output("plain"), &Vec::from_iter(STRICT.iter().map(|&it| it.into())));
+        let libraries = ["bridge-tests", "bridge-probes"].map(|name| {
+            let mut cargo = Command::new(env!("CARGO"));
+            cargo.args(["rustc", "--quiet", "--lib", "--crate-type=staticlib", "-p", name]);
+            run(cargo.arg("--target").arg(env::var("TILING_TEST_TARGET").unwrap()));
+            let directory = output(name);
+            write_sources(&directory, archive_path(&name.replace('-', "_"))).unwrap();
+            let mut command = cxx();
+            command.current_dir(&directory).args(STRICT).args(["-shared", "@compile.flags"]);
+            command.args((name == "bridge-probes").then_some("-DTILING_BRIDGE_INFER"));
+            command
+                .arg("-isystem")
+                .arg(TOOLKIT.join("include"))
+                .arg("-L")
+                .arg(TOOLKIT.join("lib64"));
+            run(command.args([SLOTS, "tiling_bridge.cpp", "@link.flags", "-o", "library.so"]));
+            directory.join("library.so")
+        });
+        Self { host, libraries, packages: Vec::new() }
     }
 
     fn host(&self, mode: &str, argument: &str, libraries: &[&Path]) -> Command {
-        let mut command = Command::new(&self.host);
+        let mut command = program(&self.host);
         command.env("LD_LIBRARY_PATH", library_path()).args([mode, argument]).args(libraries);
         command
     }
 
     fn libraries(&self) -> [&Path; 2] {
-        self.packages.each_ref().map(|package| &*package.library)
+        self.libraries.each_ref().map(|library| &**library)
     }
 
     /// One reply for each call, on which all the threads agreed.

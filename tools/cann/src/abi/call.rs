@@ -1,5 +1,6 @@
 //! One tiling call: tensors in, a plan out.
 
+use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::slice;
 
@@ -8,7 +9,7 @@ use tiling_core::op::{Launch, MAX_WORKSPACES, TensorParam, Tiler};
 use tiling_core::{Operand, Result, TensorRef};
 
 use super::pointer::{items, null};
-use super::tensor::{RawTensor, bad_slot};
+use super::tensor::{Addition, RawTensor, bad_slot};
 
 /// A call allocates only if it has more inputs, or more outputs, than this.
 const INLINE: usize = 32;
@@ -22,7 +23,7 @@ const INLINE: usize = 32;
 #[inline(always)]
 unsafe fn place<'a>(
     side: &str,
-    raw: &'a [RawTensor],
+    raw: &'a [RawTensor<impl Addition>],
     params: &[TensorParam],
     operands: &mut [Operand<'a>],
 ) -> Result<bool> {
@@ -47,7 +48,7 @@ unsafe fn place<'a>(
 /// As for [`place`].
 #[inline(never)]
 unsafe fn gather_lists<'a: 'v, 'v>(
-    raw: &'a [RawTensor],
+    raw: &'a [RawTensor<impl Addition>],
     params: &[TensorParam],
     listed: &'v mut SmallVec<[TensorRef<'a>; INLINE]>,
     operands: &mut [Operand<'v>],
@@ -67,9 +68,9 @@ unsafe fn gather_lists<'a: 'v, 'v>(
 
 #[repr(C)]
 pub(super) struct RawCall {
-    inputs: *const RawTensor,
+    inputs: *const c_void,
     input_count: usize,
-    outputs: *const RawTensor,
+    outputs: *const c_void,
     output_count: usize,
     data: *mut u8,
     capacity: usize,
@@ -78,9 +79,13 @@ pub(super) struct RawCall {
 impl RawCall {
     /// # Safety
     ///
-    /// Its pointers are as the header says.
-    #[inline(always)]
-    pub(super) unsafe fn tile(&self, tiler: &Tiler, plan: &mut MaybeUninit<RawPlan>) -> Result<()> {
+    /// Its pointers are as the header says, and its tensors are of the revision that has `Added`.
+    #[inline]
+    pub(super) unsafe fn tile<Added: Addition>(
+        &self,
+        tiler: &Tiler,
+        plan: &mut MaybeUninit<RawPlan>,
+    ) -> Result<()> {
         let signature = tiler.operator().signature();
         let (mut listed_inputs, mut listed_outputs) = (SmallVec::new(), SmallVec::new());
         let count = signature.inputs.len() + signature.outputs.len();
@@ -91,11 +96,11 @@ impl RawCall {
         // SAFETY: the caller's promise, which includes that the data overlaps nothing else. What C
         // left in that buffer is never read, since a tiler reads only what it has written there.
         let data = unsafe {
-            let raw = items(self.inputs, self.input_count, "inputs")?;
+            let raw = items(self.inputs.cast::<RawTensor<Added>>(), self.input_count, "inputs")?;
             if place("inputs", raw, signature.inputs, inputs)? {
                 gather_lists(raw, signature.inputs, &mut listed_inputs, inputs)?;
             }
-            let raw = items(self.outputs, self.output_count, "outputs")?;
+            let raw = items(self.outputs.cast::<RawTensor<Added>>(), self.output_count, "outputs")?;
             if place("outputs", raw, signature.outputs, outputs)? {
                 gather_lists(raw, signature.outputs, &mut listed_outputs, outputs)?;
             }

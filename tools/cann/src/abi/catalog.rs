@@ -5,11 +5,12 @@ use std::ptr;
 use std::sync::LazyLock;
 
 use tiling_core::layout::{FieldLayout, StructLayout, Type};
-use tiling_core::op::{Arity, AttrParam, Cores, Operator, Registry, Signature, TensorParam};
+use tiling_core::op::{Arity, AttrParam, Cores, Operator, Signature, TensorParam};
 use tiling_core::{Error, Result};
 
 use super::classes::{Class, add_classes};
 use super::setup::AttrType;
+use crate::export::exported;
 
 /// A pointer and a count.
 #[repr(C)]
@@ -31,6 +32,8 @@ struct RawSlot {
     name: *const c_char,
     arity: u32,
     needs_value: bool,
+    /// In revision 1 this byte is padding.
+    takes_views: bool,
 }
 
 impl RawSlot {
@@ -40,7 +43,12 @@ impl RawSlot {
             Arity::Optional => 1,
             Arity::Dynamic => 2,
         };
-        Self { name: leak(param.name), arity, needs_value: param.value_dependent }
+        Self {
+            name: leak(param.name),
+            arity,
+            needs_value: param.value_dependent,
+            takes_views: param.takes_views,
+        }
     }
 }
 
@@ -88,16 +96,15 @@ impl Traits {
 }
 
 impl<Added> RawOperator<Added> {
-    fn new(operator: &Operator, class_fault: Option<String>, added: Added) -> Self {
+    fn new(operator: &Operator, warning: Option<String>, added: Added) -> Self {
         let signature = operator.signature();
-        let warn = |fault| leak(&format!("no tiling-data class is registered: {fault}"));
         Self {
             name: leak(signature.name),
             inputs: signature.inputs.iter().map(RawSlot::new).collect(),
             outputs: signature.outputs.iter().map(RawSlot::new).collect(),
             attrs: signature.attrs.iter().map(RawAttrInfo::new).collect(),
             max_data_size: operator.max_data_size(),
-            class_warning: class_fault.map_or(ptr::null(), warn),
+            class_warning: warning.as_deref().map_or(ptr::null(), leak),
             added,
         }
     }
@@ -175,9 +182,17 @@ unsafe impl<Added: Sync> Sync for RawCatalog<Added> {}
 impl<Added> RawCatalog<Added> {
     fn new(added: fn(&Signature) -> Added) -> Result<Self> {
         let mut classes = Vec::new();
-        let operators = Registry::linked()?.operators().iter().map(|operator| {
-            let class_fault = add_classes(&mut classes, operator).err();
-            RawOperator::new(operator, class_fault, added(operator.signature()))
+        let operators = exported()?.into_iter().map(|operator| {
+            // It stays in the catalog, so that its calls fail and no other tiling runs unnoticed.
+            let warning = match operator.conflict() {
+                Some(conflict) => {
+                    Some(format!("every call will fail: {conflict}").replace('\n', "; "))
+                }
+                None => add_classes(&mut classes, operator)
+                    .err()
+                    .map(|fault| format!("no tiling-data class is registered: {fault}")),
+            };
+            RawOperator::new(operator, warning, added(operator.signature()))
         });
         Ok(Self {
             operators: operators.collect(),

@@ -59,6 +59,7 @@ impl RawInference {
             let inputs = self.inputs(signature.inputs, |tensor, param| {
                 let mut view = tensor.view(param)?;
                 view.shape = view.origin_shape.take().unwrap_or(view.shape);
+                view.strides = None;
                 Ok::<TensorRef<'_>, _>(view)
             })?;
             let inputs = Vec::from_iter(inputs.iter().map(|tensors| Operand::List(tensors)));

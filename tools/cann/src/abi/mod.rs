@@ -24,10 +24,17 @@ use error::{RawError, guard};
 use infer::RawInference;
 use pointer::{null, put, text};
 use setup::{RawPlatform, RawSetup};
+use tensor::View;
 
 /// The header's `TILING_ABI_REVISION`. A struct that has grown takes what was added as a type
 /// parameter, which is `()` for revision 1.
 const REVISION: u32 = 2;
+
+/// The header's `tiling_node`.
+struct Node {
+    tiler: Tiler,
+    revision: u32,
+}
 
 fn check_revision(revision: u32) -> Result<()> {
     if (1..=REVISION).contains(&revision) {
@@ -114,14 +121,14 @@ unsafe extern "C" fn tiling_v1_prepare(
     op: *const c_char,
     setup: *const RawSetup,
     error: *mut RawError,
-) -> Option<Box<Tiler>> {
+) -> Option<Box<Node>> {
     // SAFETY: the header's contract.
     unsafe {
         guard(error, || {
             let (operator, raw) = operator_and(revision, op, setup, "setup")?;
             let mut setup = raw.without_attrs()?;
             setup.attrs = raw.attrs(operator.signature())?;
-            operator.prepare(&setup).map(Box::new)
+            Ok(Box::new(Node { tiler: operator.prepare(&setup)?, revision }))
         })
     }
 }
@@ -144,7 +151,7 @@ unsafe extern "C" fn tiling_v1_check_compile_info(
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn tiling_v1_release(node: Option<Box<Tiler>>) {
+unsafe extern "C" fn tiling_v1_release(node: Option<Box<Node>>) {
     // An operator's compile info can have a destructor, and that can panic.
     let release = || {
         drop(node);
@@ -156,7 +163,7 @@ unsafe extern "C" fn tiling_v1_release(node: Option<Box<Tiler>>) {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn tiling_v1_tile(
-    node: Option<&Tiler>,
+    node: Option<&Node>,
     call: Option<&RawCall>,
     plan: Option<&mut MaybeUninit<RawPlan>>,
     error: *mut RawError,
@@ -166,7 +173,11 @@ unsafe extern "C" fn tiling_v1_tile(
         guard(error, || {
             let (node, call) =
                 (node.ok_or_else(|| null("node"))?, call.ok_or_else(|| null("call"))?);
-            call.tile(node, plan.ok_or_else(|| null("plan"))?)
+            let plan = plan.ok_or_else(|| null("plan"))?;
+            match node.revision {
+                1 => call.tile::<()>(&node.tiler, plan),
+                _ => call.tile::<View>(&node.tiler, plan),
+            }
         })
     }
     .is_some()

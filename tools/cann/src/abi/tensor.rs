@@ -9,7 +9,7 @@ use tiling_core::{DType, Error, Format, Result, TensorRef};
 use super::pointer::items;
 
 #[repr(C)]
-pub(super) struct RawTensor {
+pub(super) struct RawTensor<Added = View> {
     pub(super) slot: u32,
     dtype: i32,
     format: u32,
@@ -20,9 +20,40 @@ pub(super) struct RawTensor {
     origin_rank: usize,
     value: *const u8,
     value_size: usize,
+    added: Added,
 }
 
-impl RawTensor {
+/// What revision 2 adds to a tensor.
+#[repr(C)]
+pub(super) struct View {
+    strides: *const i64,
+    stride_count: usize,
+    offset: i64,
+}
+
+/// What a revision adds to a tensor.
+pub(super) trait Addition {
+    /// # Safety
+    ///
+    /// Its pointers are as the header says.
+    unsafe fn apply<'a>(&'a self, _: &mut TensorRef<'a>) {}
+}
+
+impl Addition for () {}
+
+impl Addition for View {
+    #[inline]
+    unsafe fn apply<'a>(&'a self, tensor: &mut TensorRef<'a>) {
+        if !self.strides.is_null() {
+            // SAFETY: the caller's promise.
+            tensor.strides =
+                Some(unsafe { slice::from_raw_parts(self.strides, self.stride_count) });
+            tensor.offset = self.offset;
+        }
+    }
+}
+
+impl<Added: Addition> RawTensor<Added> {
     #[inline]
     pub(super) fn dtype(&self, param: &TensorParam) -> Result<DType> {
         DType::from_code(self.dtype.into()).ok_or_else(|| self.bad_dtype(param))
@@ -53,6 +84,8 @@ impl RawTensor {
             tensor.value =
                 Some(byte_size(&tensor).and_then(|size| value.get(..size)).unwrap_or(value));
         }
+        // SAFETY: the caller's promise.
+        unsafe { self.added.apply(&mut tensor) };
         Ok(tensor)
     }
 

@@ -40,9 +40,11 @@ fn list(text: &str) -> Result<Literal> {
     Ok(Literal::List(Literal::parse(text).map_err(fault)?.items().to_vec()))
 }
 
-/// `DTYPE:DIMS[:FORMAT][@DIMS[:FORMAT]][=VALUES]`. Dims in brackets need no colon before them.
+/// `DTYPE:DIMS[:FORMAT][@DIMS[:FORMAT]][/STRIDES[+OFFSET]][=VALUES]`. Dims in brackets need no
+/// colon before them.
 fn tensor(text: &str) -> Result<TensorDesc> {
     let (text, values) = split(text, '=');
+    let (text, view) = split(text, '/');
     let (text, origin) = split(text, '@');
     let Some(at) = text.find([':', '[', '(']) else {
         return Err(fault(format!("is `{text}`, but must be DTYPE:DIMS, such as float16:4x1024")));
@@ -55,6 +57,16 @@ fn tensor(text: &str) -> Result<TensorDesc> {
     if let Some((shape, format)) = origin.map(stored).transpose()? {
         tensor.origin_shape = (shape != tensor.shape).then_some(shape);
         tensor.origin_format = format;
+    }
+    if let Some((strides, offset)) = view.map(|view| split(view, '+')) {
+        tensor.strides = Some(stored(strides)?.0);
+        let bad = |_| {
+            fault(format!(
+                "has the offset `{}`, but it must be a whole number",
+                offset.unwrap_or("")
+            ))
+        };
+        tensor.offset = offset.map_or(Ok(0), str::parse).map_err(bad)?;
     }
     match values {
         Some(values) => list(values)?.fill(tensor),

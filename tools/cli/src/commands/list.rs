@@ -3,7 +3,7 @@
 use tiling_core::op::Operator;
 
 use crate::error::{Outcome, Result};
-use crate::output::Stdout;
+use crate::output::{self, Stdout};
 use crate::{lookup, show};
 
 const EXAMPLES: &str = "\
@@ -19,5 +19,6 @@ pub(crate) fn run(Args {}: Args, out: &mut Stdout) -> Result<Outcome> {
     let operators = lookup::registry()?.operators();
     let row = |it: &Operator| [it.name().to_owned(), show::summary(it.signature().doc)];
     show::table(out, "", &operators.iter().map(row).collect::<Vec<_>>())?;
+    operators.iter().filter_map(Operator::conflict).for_each(output::warn);
     Ok(Outcome::Success)
 }

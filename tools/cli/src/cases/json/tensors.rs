@@ -51,6 +51,10 @@ struct JsonTensor<'a> {
     const_value_null_desc: Option<Box<Value>>,
     #[serde(default)]
     is_null_output: bool,
+    is_view: Option<bool>,
+    stride: Option<Vec<i64>>,
+    #[serde(default)]
+    offset: i64,
 }
 
 impl JsonTensor<'_> {
@@ -64,6 +68,11 @@ impl JsonTensor<'_> {
         tensor.origin_shape = self.ori_shape.filter(|origin| *origin != tensor.shape);
         tensor.format = format.with_sub_format(self.sub_format);
         tensor.origin_format = self.ori_format.map_or(Ok(format), |name| name.0.parse())?;
+        // CANN reads these only with `is_view`. Dropping them would plan a view as contiguous.
+        if self.is_view != Some(false) {
+            tensor.strides = self.stride.or(self.is_view.map(|_| Vec::new()));
+            tensor.offset = self.offset;
+        }
         match self.const_value {
             Some(values) => {
                 let nulls = self.const_value_null_desc.unwrap_or_default();

@@ -30,7 +30,28 @@ formats! {
     FRACTAL_NZ_C0_32 = 51,
 }
 
+/// The other formats that CANN names. The first name of a code is the one in `ge::Format`.
+#[rustfmt::skip]
+const RARE: &[(u32, &str)] = &[
+    (5, "NC1C0HWPAD"), (6, "NHWC1C0"), (7, "FSR_NCHW"), (8, "FRACTAL_DECONV"), (9, "C1HWNC0"),
+    (10, "FRACTAL_DECONV_TRANSPOSE"), (11, "FRACTAL_DECONV_SP_STRIDE_TRANS"),
+    (15, "FRACTAL_DECONV_SP_STRIDE8_TRANS"), (15, "DECONV_SP_STRIDE8_TRANS"), (17, "NC1KHKWHWC0"),
+    (18, "BN_WEIGHT"), (19, "FILTER_HWCK"), (20, "HASHTABLE_LOOKUP_LOOKUPS"), (20, "LOOKUP_LOOKUPS"),
+    (21, "HASHTABLE_LOOKUP_KEYS"), (21, "LOOKUP_KEYS"), (22, "HASHTABLE_LOOKUP_VALUE"),
+    (22, "LOOKUP_VALUE"), (23, "HASHTABLE_LOOKUP_OUTPUT"), (23, "LOOKUP_OUTPUT"),
+    (24, "HASHTABLE_LOOKUP_HITS"), (24, "LOOKUP_HITS"), (25, "C1HWNCoC0"), (26, "MD"), (34, "CN"),
+    (36, "DHWNC"), (37, "FRACTAL_Z_3D_TRANSPOSE"), (38, "FRACTAL_ZN_LSTM"), (39, "FRACTAL_Z_G"),
+    (40, "UNDEFINED"), (41, "ALL"), (42, "NULL"), (43, "ND_RNN_BIAS"), (44, "FRACTAL_ZN_RNN"),
+    (45, "NYUV"), (46, "NYUV_A"), (48, "FRACTAL_Z_WINO"), (49, "C1HWC0"), (52, "FRACTAL_NZ_C0_2"),
+    (53, "FRACTAL_NZ_C0_4"), (54, "FRACTAL_NZ_C0_8"),
+];
+
 impl Format {
+    /// Every name, the common ones first.
+    pub(crate) fn names() -> impl Iterator<Item = (Self, &'static str)> {
+        Self::NAMED.iter().copied().chain(RARE.iter().map(|&(code, name)| (Self(code), name)))
+    }
+
     /// The format with this code of `ge::Format`.
     #[inline]
     pub const fn from_code(code: u32) -> Self {
@@ -40,7 +61,7 @@ impl Format {
     /// The format with this name in any letter case, such as `nd` or `FORMAT_FRACTAL_NZ`.
     pub fn from_name(name: &str) -> Option<Self> {
         let name = name.strip_prefix("FORMAT_").unwrap_or(name);
-        Self::NAMED.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|named| named.0)
+        Self::names().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|named| named.0)
     }
 
     /// The whole code of `ge::Format`.
@@ -76,7 +97,7 @@ impl Format {
 /// The name of the primary format.
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Self::NAMED.iter().find(|(format, _)| *format == self.primary()) {
+        match Self::names().find(|(format, _)| *format == self.primary()) {
             Some((_, name)) => f.pad(name),
             None => write!(f, "format {}", self.primary().0),
         }

@@ -54,7 +54,7 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let known = Format::NAMED.iter().map(|named| named.1);
+        let known = Format::names().map(|named| named.1);
         Self::from_name(name).ok_or_else(|| Error::refused(&[], unknown("format", name, known)))
     }
 }

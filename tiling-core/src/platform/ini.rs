@@ -10,18 +10,20 @@ const SECTIONS: [&str; 3] = ["version", "SoCInfo", "AICoreSpec"];
 impl Platform {
     /// Reads the text of a CANN platform file, such as `Ascend910B3.ini`.
     ///
-    /// A size that is missing reads as 0, as in CANN.
+    /// A size that is missing reads as 0, as in CANN. Older files lack `NpuArch`, `core_type_list`,
+    /// `padding_size` or `vector_reg_width`, and those are then the family's. For an unknown family
+    /// the architecture is 0.
     ///
     /// # Errors
     ///
-    /// A refusal that blames `platform`: for a value that is no number, two values for one key, or
-    /// a file without the SoC's name, cores or UB.
+    /// A refusal that blames `platform`: for a value that is no number, two values for one key, a
+    /// file without the SoC's name, cores or UB, or one that leaves open which cores count.
     pub fn from_ini(text: &str) -> Result<Self> {
         let ini = Ini::parse(text);
         let family = Family::from_name(ini.text("version", "Short_SoC_version")?.unwrap_or(""));
-        let npu_arch = ini.number("version", "NpuArch")?.unwrap_or(0);
-        let core_types = ini.text("SoCInfo", "core_type_list")?.unwrap_or("").replace(' ', "");
-        let [aic_key, aiv_key] = match core_types.eq_ignore_ascii_case("CubeCore,VectorCore") {
+        let kin = Self::all().iter().find(|known| known.family == family);
+        let npu_arch = ini.number("version", "NpuArch")?.or(kin.map(|it| it.npu_arch)).unwrap_or(0);
+        let [aic_key, aiv_key] = match ini.has_separate_cores(npu_arch, kin.is_some())? {
             true => ["cube_core_cnt", "vector_core_cnt"],
             false => ["ai_core_cnt"; 2],
         };
@@ -43,9 +45,9 @@ impl Platform {
             l0c_size: spec("l0_c_size")?.unwrap_or(0),
             l2_size: ini.number("SoCInfo", "l2_size")?.unwrap_or(0),
             ub_block_size: spec("ubblock_size")?.unwrap_or(0),
-            vreg_size: spec("vector_reg_width")?,
+            vreg_size: spec("vector_reg_width")?.or(kin.and_then(|it| it.vreg_size)),
             lib_workspace: lib_workspace(npu_arch),
-            padding_size: spec("padding_size")?.unwrap_or(32),
+            padding_size: spec("padding_size")?.unwrap_or(kin.map_or(32, |it| it.padding_size)),
         })
     }
 }
@@ -81,6 +83,24 @@ impl<'a> Ini<'a> {
             }
         }
         Self(values)
+    }
+
+    /// Whether cube and vector cores are counted apart.
+    fn has_separate_cores(&self, npu_arch: u32, is_known_family: bool) -> Result<bool> {
+        if let Some(list) = self.text("SoCInfo", "core_type_list")? {
+            return Ok(list.replace(' ', "").eq_ignore_ascii_case("CubeCore,VectorCore"));
+        }
+        let count = |key| self.number::<u32>("SoCInfo", key);
+        match (count("vector_core_cnt")?, count("ai_core_cnt")?) {
+            (None | Some(0), _) => Ok(false),
+            (vector, all) if vector == all => Ok(false),
+            _ if matches!(npu_arch, 2201 | 3510) => Ok(true),
+            _ if is_known_family => Ok(false),
+            _ => Err(fault(format_args!(
+                "the ini file has no `core_type_list` in `[SoCInfo]`, which says whether \
+                 `vector_core_cnt` or `ai_core_cnt` counts the vector cores"
+            ))),
+        }
     }
 
     fn entry(&self, section: &'static str, key: &str) -> Result<Option<(usize, &'a str)>> {

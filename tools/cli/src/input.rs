@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, GB18030, UTF_8};
 use crate::error::{Error, Result};
 
 /// The most that is read of a file that is held in memory whole.
-const MAX_FILE_BYTES: usize = 64 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// What messages call the file at `path`.
 pub(crate) fn name(path: &Path) -> Cow<'_, str> {

@@ -1,5 +1,7 @@
 //! Values as Python and people write them: `(4, 1024)`, `['a', None]`, `{'eps': 1e-05}`.
 
+mod arithmetic;
+
 use std::fmt;
 
 use tiling_core::op::AttrValue;
@@ -22,7 +24,7 @@ pub(crate) enum Literal {
 impl Literal {
     /// Reads one value. Items with commas but no brackets are a list, and no text is `None`.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let mut parser = Parser { rest: text };
+        let mut parser = Parser { rest: text, repeated: 0 };
         let mut items = parser.items(None, |parser| parser.value(0))?;
         Ok(if items.len() > 1 { Self::List(items) } else { items.pop().unwrap_or(Self::None) })
     }
@@ -133,6 +135,8 @@ impl fmt::Display for Literal {
 
 struct Parser<'a> {
     rest: &'a str,
+    /// How many values have been made by repeating a list.
+    repeated: usize,
 }
 
 impl Parser<'_> {
@@ -182,9 +186,13 @@ impl Parser<'_> {
             (key, true) => Ok((key, inner(parser)?)),
             (_, false) => Err(parser.unexpected("`:`")),
         };
+        if let Some(number) = self.arithmetic() {
+            return number;
+        }
         for (open, close) in [('(', ')'), ('[', ']')] {
             if self.eat(Some(open)) {
-                return self.items(Some(close), inner).map(Literal::List);
+                let items = self.items(Some(close), inner)?;
+                return self.combined(items, depth);
             }
         }
         if self.eat(Some('{')) {
@@ -208,6 +216,19 @@ impl Parser<'_> {
         match word {
             "" => Err(self.unexpected("a value")),
             "None" | "null" => Ok(Literal::None),
+            // Python has no other way to write an infinity.
+            "float" | "-float" if self.eat_text("(") => {
+                match (inner(self)?.text(), self.eat_text(")")) {
+                    (Some(text), true) => {
+                        let point = if text.parse::<i64>().is_ok() { ".0" } else { "" };
+                        Ok(Literal::Word(format!(
+                            "{}{text}{point}",
+                            word.trim_end_matches("float")
+                        )))
+                    }
+                    _ => Err(self.unexpected("a number and `)`")),
+                }
+            }
             word => Ok(Literal::Word(word.to_owned())),
         }
     }

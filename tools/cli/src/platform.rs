@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use tiling_core::Platform;
 
 use crate::error::{Error, Result};
-use crate::input;
 use crate::number::whole;
+use crate::{input, output};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("platform"))]
@@ -48,8 +48,16 @@ impl PlatformArgs {
 }
 
 pub(crate) fn read_ini(path: &Path) -> Result<Platform> {
-    Platform::from_ini(&input::read_text(path)?)
-        .map_err(|error| Error::in_file(path, error.message()))
+    let platform = Platform::from_ini(&input::read_text(path)?)
+        .map_err(|error| Error::in_file(path, error.message()))?;
+    if platform.npu_arch == 0 {
+        output::warn(format_args!(
+            "{}: has no `NpuArch` in `[version]`, and no known `Short_SoC_version` to tell it; the \
+             plans are for a SoC that is older than Ascend910B",
+            input::name(path)
+        ));
+    }
+    Ok(platform)
 }
 
 /// `platform` with those values that are given.

@@ -8,6 +8,7 @@ use tiling_header::opdef::OpDef;
 
 use super::callee::Callee;
 use super::file::File;
+use super::spelling::folded;
 use super::warnings::Warnings;
 use crate::{error, input, lookup, output};
 
@@ -53,7 +54,6 @@ impl Context {
         platform: impl FnOnce() -> Result<Platform>,
         warnings: &mut Vec<String>,
     ) -> Result<(Callee<'_>, Setup)> {
-        let folded = |name: &str| name.replace('_', "").to_ascii_lowercase();
         let Some(definition) = self.definitions.iter().find(|it| folded(&it.name) == folded(name))
         else {
             let operator = self.registry.find(name).map_err(|error| self.with_defined(error))?;

@@ -21,6 +21,9 @@ impl<'a> File<'a> {
         let named =
             |extension| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
         let mut lines = Lines::open(path)?;
+        if named("jsonl") {
+            lines.keep_short()?;
+        }
         if !lines.advance()? {
             return Ok(None);
         }
@@ -28,6 +31,7 @@ impl<'a> File<'a> {
         Ok(Some(if named("json") || first == b"{" || first.starts_with(b"[") && !named("csv") {
             Self::Document(path, lines.into_text()?)
         } else if first.starts_with(b"{") || named("jsonl") {
+            lines.keep_short()?;
             Self::Lines(lines)
         } else {
             Self::Sheet(path, lines.into_text()?)

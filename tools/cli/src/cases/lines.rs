@@ -33,9 +33,11 @@ pub(super) struct Lines<'a> {
     reader: BufReader<Box<dyn Read>>,
     current: Vec<u8>,
     number: usize,
+    limit: usize,
 }
 
 impl<'a> Lines<'a> {
+    /// Until [`keep_short`](Self::keep_short), a line may be a whole document.
     pub(super) fn open(path: &'a Path) -> Result<Self> {
         // UTF-16 becomes UTF-8 here. Any other bytes pass, to be decoded line by line.
         let bytes = DecodeReaderBytesBuilder::new()
@@ -43,7 +45,21 @@ impl<'a> Lines<'a> {
             .strip_bom(true)
             .build(input::open(path)?);
         let reader = BufReader::with_capacity(BUFFER_BYTES, Box::new(bytes) as Box<dyn Read>);
-        Ok(Self { path, reader, current: Vec::new(), number: 0 })
+        Ok(Self { path, reader, current: Vec::new(), number: 0, limit: input::MAX_FILE_BYTES })
+    }
+
+    /// Holds this line and those after it to the limit of JSON lines.
+    pub(super) fn keep_short(&mut self) -> Result<()> {
+        self.limit = MAX_LINE_BYTES;
+        self.check_length()
+    }
+
+    fn check_length(&self) -> Result<()> {
+        if self.current.len() <= self.limit {
+            return Ok(());
+        }
+        let limit = self.limit >> 20;
+        Err(self.current().fault(format_args!("is longer than the limit of {limit} MiB")))
     }
 
     /// Moves to the next line that is not blank, and says whether there is one.
@@ -69,12 +85,7 @@ impl<'a> Lines<'a> {
             let length = end.unwrap_or(buffer.len());
             self.current.extend_from_slice(&buffer[..length]);
             self.reader.consume(length);
-            if self.current.len() > MAX_LINE_BYTES {
-                let limit = MAX_LINE_BYTES >> 20;
-                return Err(self
-                    .current()
-                    .fault(format_args!("is longer than the limit of {limit} MiB")));
-            }
+            self.check_length()?;
             if end.is_some() || length == 0 {
                 return Ok(());
             }

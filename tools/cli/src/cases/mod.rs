@@ -8,6 +8,7 @@ mod lines;
 mod parallel;
 mod record;
 mod sheet;
+mod spelling;
 mod stream;
 mod ttk;
 mod warnings;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::file::File;
+use super::stream::{offset, split};
 use crate::error::{Error, Result};
 use crate::{input, output};
 
@@ -83,28 +84,17 @@ fn even_null<'de, D: Deserializer<'de>>(json: D) -> Result<Option<&'de RawValue>
 /// For each case of `json`, which is a part of `text`: what an answer replaces in `text`, and what
 /// must come before it.
 fn places(text: &str, json: &str) -> Option<Vec<(Range<usize>, &'static str)>> {
-    let range_of = |part: &str| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        start..start + part.len()
+    let range_of = |part: &str| offset(text, part)..offset(text, part) + part.len();
+    let place = |case: &str| {
+        Some(match serde_json::from_str::<Expecting<'_>>(case).ok()?.expect {
+            Some(old) => (range_of(old.get()), ""),
+            None => {
+                let end = range_of(case.strip_suffix('}')?.trim_end()).end;
+                (end..end, r#","expect":"#)
+            }
+        })
     };
-    let mut places = Vec::new();
-    for value in serde_json::Deserializer::from_str(json).into_iter::<&RawValue>() {
-        let value = value.ok()?;
-        let cases = match value.get().as_bytes()[0] {
-            b'{' => vec![value],
-            _ => serde_json::from_str::<Option<_>>(value.get()).ok()?.unwrap_or_default(),
-        };
-        for case in cases {
-            places.push(match serde_json::from_str::<Expecting<'_>>(case.get()).ok()?.expect {
-                Some(old) => (range_of(old.get()), ""),
-                None => {
-                    let end = range_of(case.get().strip_suffix('}')?.trim_end()).end;
-                    (end..end, r#","expect":"#)
-                }
-            });
-        }
-    }
-    Some(places)
+    split(json).map(|case| place(case.ok()?)).collect()
 }
 
 /// A file's text, with its byte order mark as the first character.

@@ -1,5 +1,6 @@
 //! Finds the rows of a TTK csv file, however a spreadsheet has saved it.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -62,24 +63,69 @@ pub(super) fn read(
         return Err(fault(0, &cause));
     };
 
-    let (mut reader, mut cells) = (reader(text, delimiter), StringRecord::new());
-    let (mut header, mut position) = (None, 0);
-    loop {
-        let start = reader.position().byte();
-        if !reader.read_record(&mut cells).map_err(|error| fault(start, &error))? {
-            return Ok(());
+    let mut skipped = Skipped::default();
+    let mut read_rows = || {
+        let (mut reader, mut cells) = (reader(text, delimiter), StringRecord::new());
+        let (mut header, mut position) = (Err("the rows above the header"), 0);
+        loop {
+            let start = reader.position().byte();
+            if !reader.read_record(&mut cells).map_err(|error| fault(start, &error))? {
+                return Ok(());
+            }
+            // Files that were joined have several headers.
+            if let Some(names) = as_header(&cells) {
+                header = of_kernels(names, path).map_err(|cause| fault(start, &cause))?;
+                continue;
+            }
+            match &header {
+                _ if !cells.iter().any(is_filled) => {}
+                Err(reason) => skipped.add(reason, start, ""),
+                Ok(header) => {
+                    position += 1;
+                    let row = Row { header, cells: &cells };
+                    let source = &text[start as usize..reader.position().byte() as usize];
+                    let case = row.check(source).and_then(|()| ttk::case(&row, position, context));
+                    match case.map_err(|cause| fault(start, &cause))? {
+                        Ok(case) => visit(case)?,
+                        Err(reason) => skipped.add(reason, start, row.text("testcase_name")),
+                    }
+                }
+            }
         }
-        // Files that were joined have several headers.
-        if let Some(names) = as_header(&cells) {
-            header = of_kernels(names, path).map_err(|cause| fault(start, &cause))?;
-        } else if let Some(header) = &header
-            && cells.iter().any(is_filled)
-        {
-            position += 1;
-            let row = Row { header, cells: &cells };
-            let source = &text[start as usize..reader.position().byte() as usize];
-            let case = row.check(source).and_then(|()| ttk::case(&row, position, context));
-            case.map_err(|cause| fault(start, &cause))?.map(&mut visit).transpose()?;
+    };
+    let result = read_rows();
+    skipped.tell(path, text);
+    result
+}
+
+/// Which rows give no case. It follows the word "skipped".
+pub(super) type Reason = &'static str;
+
+/// For each reason, the number of rows, and the offsets and names of the first few.
+#[derive(Default)]
+struct Skipped(BTreeMap<Reason, (usize, Vec<(u64, String)>)>);
+
+impl Skipped {
+    const NAMED: usize = 20;
+
+    fn add(&mut self, reason: Reason, offset: u64, name: &str) {
+        let (count, first) = self.0.entry(reason).or_default();
+        *count += 1;
+        first.extend((*count <= Self::NAMED).then(|| (offset, name.to_owned())));
+    }
+
+    fn tell(&self, path: &Path, text: &str) {
+        for (reason, (count, first)) in &self.0 {
+            let mut rows = Vec::from_iter(first.iter().map(|(offset, name)| {
+                let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
+                format!("line {}{name}", line_at(text, *offset as usize))
+            }));
+            rows.extend((*count > rows.len()).then(|| format!("and {} more", count - rows.len())));
+            output::warn(format_args!(
+                "{}: skipped {reason}: {}",
+                input::name(path),
+                rows.join(", ")
+            ));
         }
     }
 }
@@ -97,16 +143,25 @@ fn is_filled(cell: &str) -> bool {
 fn as_header(cells: &StringRecord) -> Option<Vec<String>> {
     let name = |cell: &str| cell.trim().to_ascii_lowercase().replace([' ', '-'], "_");
     let names: Vec<String> = cells.iter().map(name).collect();
-    names.iter().any(|name| name == "op_name" || name == "api_name").then_some(names)
+    // One such word alone may be a remark in a row.
+    let is_other_column = |name: &String| {
+        ["testcase_name", "stc_inputs", "attributes"].contains(&&**name)
+            || ["input_", "output_", "tensor_"].iter().any(|start| name.starts_with(start))
+                && ["_shapes", "_shape", "_dtypes"].iter().any(|end| name.ends_with(end))
+    };
+    let names_the_call = names.iter().any(|name| name == "op_name" || name == "api_name");
+    (names_the_call && names.iter().any(is_other_column)).then_some(names)
 }
 
 /// The header, unless the rows below it are API calls.
-fn of_kernels(header: Vec<String>, path: &Path) -> Result<Option<Vec<String>>, String> {
-    if header.iter().any(|name| name == "op_name") {
-        return ttk::check_header(&header).map(|()| Some(header));
+fn of_kernels(header: Vec<String>, path: &Path) -> Result<Result<Vec<String>, Reason>, String> {
+    if !header.iter().any(|name| name == "op_name") {
+        return Ok(Err("API calls, which name no kernel"));
     }
-    output::warn(format_args!("{}: skipped API calls, which name no kernel", input::name(path)));
-    Ok(None)
+    for warning in ttk::check_header(&header)? {
+        output::warn(format_args!("{}: {warning}", input::name(path)));
+    }
+    Ok(Ok(header))
 }
 
 /// The line of the first text from `offset` on. The csv reader's own count is off after CRLF.

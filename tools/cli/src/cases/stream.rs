@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::json::{self, JsonCase, Several};
+use serde_json::value::RawValue;
+
 use super::lines::Line;
-use super::{Case, Context};
+use super::{Case, Context, json};
 use crate::error::{Error, Result};
 use crate::input;
 
@@ -19,15 +20,15 @@ pub(super) fn line(
     if !text.trim_start().starts_with('{') {
         return Err(line.fault("expected a case, which is a JSON object"));
     }
-    let case: JsonCase<'_> = json::from_str(&text).map_err(|error| {
+    let case = json::case(&text, position, context).map_err(|(error, warnings)| {
         let hint = match error.is_eof() {
             true => "; a case is one line, except in a .json file",
             false if text.contains("}\r{") => "; lines must end in LF or CRLF, not in CR",
             false => "",
         };
-        line.fault(format_args!("{}{hint}", cause(&error, &text)))
+        line.fault(format_args!("{}{hint}", cause(&error, &text, 0, &warnings)))
     })?;
-    visit(case.resolve(position, context))
+    visit(case)
 }
 
 /// Cases and arrays of cases, each over any number of lines.
@@ -37,21 +38,45 @@ pub(super) fn document(
     context: &Context,
     mut visit: impl FnMut(Case<'_>) -> Result<()>,
 ) -> Result<()> {
-    let mut position = 0;
-    for cases in serde_json::Deserializer::from_str(text).into_iter::<Several<JsonCase<'_>>>() {
-        let cases = cases.map_err(|error| {
-            Error::in_file(path, format_args!("line {}: {}", error.line(), cause(&error, text)))
-        })?;
-        for case in cases.into_vec() {
-            position += 1;
-            visit(case.resolve(position, context))?;
-        }
+    let fault = |part: &str, (error, warnings): (serde_json::Error, Vec<String>)| {
+        let before = &text[..offset(text, part)];
+        let line = before.matches('\n').count() + error.line();
+        let indent = before.rsplit('\n').next().filter(|_| error.line() == 1).map_or(0, str::len);
+        Error::in_file(
+            path,
+            format_args!("line {line}: {}", cause(&error, part, indent, &warnings)),
+        )
+    };
+    for (case, position) in split(text).zip(1..) {
+        let case = case.map_err(|error| fault(text, (error, Vec::new())))?;
+        visit(json::case(case, position, context).map_err(|error| fault(case, error))?)?;
     }
     Ok(())
 }
 
-/// Why serde_json could not read `text`.
-fn cause(error: &serde_json::Error, text: &str) -> String {
+/// The text of each case in a document.
+pub(super) fn split(text: &str) -> impl Iterator<Item = serde_json::Result<&str>> {
+    let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    let cases = values.map(|value| match value?.get() {
+        several if several.starts_with('[') || several == "null" => {
+            let cases: Option<Vec<&RawValue>> = serde_json::from_str(several)?;
+            Ok(cases.into_iter().flatten().map(RawValue::get).collect())
+        }
+        one => Ok(vec![one]),
+    });
+    cases.flat_map(|cases: serde_json::Result<Vec<_>>| match cases {
+        Ok(cases) => Vec::from_iter(cases.into_iter().map(Ok)),
+        Err(error) => vec![Err(error)],
+    })
+}
+
+/// Where `part`, which is a slice of `text`, starts in it.
+pub(super) fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Why serde_json could not read `text`. The line of the error has `indent` bytes before `text`.
+fn cause(error: &serde_json::Error, text: &str, indent: usize, warnings: &[String]) -> String {
     let line = text.lines().nth(error.line().saturating_sub(1));
     let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or("");
     // Python's `json` writes these.
@@ -59,7 +84,8 @@ fn cause(error: &serde_json::Error, text: &str) -> String {
         true => r#"; write a float that is not finite as "NaN", "inf" or "-inf""#,
         false => "",
     };
-    format!("{} (column {}){hint}", message_of(error), error.column())
+    let warnings = String::from_iter(warnings.iter().take(3).map(|it| format!("; {it}")));
+    format!("{} (column {}){hint}{warnings}", message_of(error), indent + error.column())
 }
 
 /// The message of a JSON error without its place, which counts within the text that was parsed.

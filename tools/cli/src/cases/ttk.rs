@@ -1,101 +1,179 @@
 //! What a row of a TTK case file means.
 
+use std::collections::BTreeMap;
+
 use tiling_core::{Error, Family, Format, OperandDesc, Platform, Result, TensorDesc};
 
 use super::callee::{Called, Callee, Side};
-use super::sheet::Row;
-use super::{Case, Context};
+use super::sheet::{Reason, Row};
+use super::{Case, Context, spelling};
 use crate::literal::Literal;
 
-pub(super) fn check_header(header: &[String]) -> Result<(), String> {
+/// A cell holds only so much, so TTK continues the attrs in these columns. A later value wins.
+const ATTR_COLUMNS: [&str; 10] = [
+    "attributes",
+    "attributes1",
+    "attributes2",
+    "attributes3",
+    "attributes4",
+    "attributes5",
+    "attributes6",
+    "attributes7",
+    "attributes8",
+    "attributes9",
+];
+
+/// Returns a warning for each column that looks like one that is read.
+pub(super) fn check_header(header: &[String]) -> Result<Vec<String>, String> {
+    let of_tensors =
+        ["input", "output"].map(|side| Cells::COLUMNS.map(|it| format!("{side}_{it}")));
+    let others = ["testcase_name", "op_name", "is_enabled", "soc_series"];
+    let known = of_tensors.iter().flatten().map(String::as_str).chain(others).chain(ATTR_COLUMNS);
+    let known = Vec::from_iter(known);
+    let warning = |column: &String| {
+        let meant = spelling::meant(column, known.iter().copied()).filter(|it| it != column)?;
+        Some(format!("the column {column:?} is not read; did you mean `{meant}`?"))
+    };
+    let warnings = Vec::from_iter(header.iter().filter_map(warning));
+
     let count = |column: &str| header.iter().filter(|name| *name == column).count();
     if count("input_shapes") + count("input_ori_shapes") == 0 {
-        return Err("the header has no column `input_shapes`".to_owned());
+        let hints = String::from_iter(warnings.iter().map(|it| format!("; {it}")));
+        return Err(format!("the header has no column `input_shapes`{hints}"));
     }
-    let of_tensors = ["input", "output"]
-        .into_iter()
-        .flat_map(|side| Cells::COLUMNS.map(|it| format!("{side}_{it}")));
-    let others = ["testcase_name", "op_name", "attributes", "is_enabled", "soc_series"];
-    match of_tensors.chain(others.map(String::from)).find(|column| count(column) > 1) {
+    match known.iter().find(|column| count(column) > 1) {
         Some(column) => Err(format!("the header has the column `{column}` more than once")),
-        None => Ok(()),
+        None => Ok(warnings),
     }
 }
 
-/// The row's case, `None` if it is disabled, or what is malformed.
+/// The row's case or why it is skipped, or else what is malformed.
 pub(super) fn case(
     row: &Row<'_>,
     position: u64,
     context: &Context,
-) -> Result<Option<Case<'static>>, String> {
+) -> Result<Result<Case<'static>, Reason>, String> {
     match &*row.text("is_enabled").to_ascii_lowercase() {
         "" | "1" | "1.0" | "true" | "yes" => {}
-        "0" | "0.0" | "false" | "no" => return Ok(None),
+        "0" | "0.0" | "false" | "no" => return Ok(Err("the rows that `is_enabled` turns off")),
         other => return Err(format!("is_enabled: is `{other}`, but must be True, False, 1 or 0")),
+    }
+    let series = Series::read(&row.literal("soc_series")?);
+    if context.platform.as_ref().is_some_and(|platform| series.excludes(platform)) {
+        return Ok(Err("the rows whose `soc_series` excludes this SoC"));
     }
     if row.text("op_name").is_empty() {
         return Err("op_name: is empty".to_owned());
     }
-    let attrs = match row.literal("attributes")? {
-        Literal::None => Vec::new(),
-        Literal::Dict(entries) => entries,
-        other => return Err(format!("attributes: is `{other}`, but must be a dict")),
-    };
+    let mut attrs = BTreeMap::new();
+    for column in ATTR_COLUMNS {
+        match row.literal(column)? {
+            Literal::None => {}
+            Literal::Dict(entries) => {
+                attrs.extend(entries.into_iter().map(|(name, value)| (name.to_string(), value)));
+            }
+            other => return Err(format!("{column}: is `{other}`, but must be a dict")),
+        }
+    }
     let tensors = [Cells::read(row, "input")?, Cells::read(row, "output")?];
-    let series = row.literal("soc_series")?;
     let id = match row.text("testcase_name") {
         "" => position.into(),
         name => name.into(),
     };
     let mut warnings = Vec::new();
     let called = call(row.text("op_name"), &series, &tensors, &attrs, context, &mut warnings);
-    Ok(Some(Case::new(id, called, warnings)))
+    Ok(Ok(Case::new(id, called, warnings)))
 }
 
 fn call(
     operator: &str,
-    series: &Literal,
+    series: &Series,
     tensors: &[Cells; 2],
-    attrs: &[(Literal, Literal)],
+    attrs: &BTreeMap<String, Literal>,
     context: &Context,
     warnings: &mut Vec<String>,
 ) -> Result<Called> {
-    let (callee, mut setup) = context.callee(operator, || platform(series, context), warnings)?;
+    let (callee, mut setup) = context.callee(operator, || series.platform(context), warnings)?;
     let mut inputs = tensors[0].operands(callee, Side::Inputs)?;
     let outputs = tensors[1].operands(callee, Side::Outputs)?;
-    for (name, value) in attrs.iter().filter(|(_, value)| *value != Literal::None) {
-        let name = name.to_string();
-        let blame = |error: Error| error.blame(&[&name]);
+    let known = || callee.attrs().chain(callee.tensors(Side::Inputs));
+    for (given, value) in attrs.iter().filter(|(_, value)| **value != Literal::None) {
+        // An alias stands only for a name that the row does not give itself.
+        let is_meant = |name: &&str| *name == given || !attrs.contains_key(*name);
+        let name =
+            aliases(given).into_iter().filter(is_meant).find(|name| known().any(|it| it == *name));
+        let Some(name) = name else {
+            let (operator, hint) = (callee.name(), spelling::suggestion(given, known()));
+            warnings.push(format!("{operator} has no attr `{given}`, so it is not read{hint}"));
+            continue;
+        };
+        let blame = |error: Error| error.blame(&[name]);
         let input = callee.tensors(Side::Inputs).position(|input| input == name);
         match input.and_then(|index| inputs.get_mut(index)?.first_mut()) {
             Some(tensor) => *tensor = value.fill(tensor.clone()).map_err(blame)?,
-            None => setup.attrs.push((name.clone(), value.to_attr().map_err(blame)?)),
+            None if callee.attrs().any(|attr| attr == name) => {
+                setup.attrs.push((name.to_owned(), value.to_attr().map_err(blame)?));
+            }
+            None => {
+                warnings.push(format!("the input `{name}` is absent, so its values are not read"))
+            }
         }
     }
     callee.call(setup, inputs, outputs)
 }
 
-/// `soc_series` names families, whose SoCs differ in their cores, so `--soc` has to pick one.
-fn platform(series: &Literal, context: &Context) -> Result<Platform> {
-    let names: Vec<String> = series.items().iter().map(Literal::to_string).collect();
-    let Some(first) = names.first() else { return context.default_platform() };
-    let includes = |name: &str, platform: &Platform| match Family::from_name(name) {
-        Family::Other => platform.soc.eq_ignore_ascii_case(name),
-        family => family == platform.family,
+/// The names under which TTK looks for what a row calls `name`, the best first.
+fn aliases(name: &str) -> [&str; 3] {
+    // CANN's generated Python gives an input this suffix.
+    let plain = name.strip_suffix("_in__").unwrap_or(name);
+    let other_number = match plain {
+        "axis" => "axes",
+        "axes" => "axis",
+        _ => plain,
     };
-    if let Some(given) = &context.platform
-        && names.iter().any(|name| includes(name, given))
-    {
-        return Ok(given.clone());
+    [name, plain, other_number]
+}
+
+/// The families or SoCs that a row is for, and those that it is not for.
+struct Series {
+    included: Vec<String>,
+    excluded: Vec<String>,
+}
+
+impl Series {
+    fn read(cell: &Literal) -> Self {
+        let names = || cell.items().iter().map(Literal::to_string);
+        let excluded = names().filter_map(|name| Some(name.strip_prefix('-')?.to_owned()));
+        let included = names().filter(|name| !name.starts_with('-') && !name.is_empty());
+        Self { included: included.collect(), excluded: excluded.collect() }
     }
-    let family = Family::from_name(first);
-    let Some(example) = Platform::all().iter().rfind(|platform| platform.family == family) else {
-        return Platform::named(first);
-    };
-    let (names, example) = (names.join(" or "), &example.soc);
-    let message =
-        format!("the case is for {names}; pick a SoC of that family, as in --soc {example}");
-    Err(Error::refused(&["platform"], message))
+
+    fn has(names: &[String], platform: &Platform) -> bool {
+        names.iter().any(|name| match Family::from_name(name) {
+            Family::Other => platform.soc.eq_ignore_ascii_case(name),
+            family => family == platform.family,
+        })
+    }
+
+    fn excludes(&self, platform: &Platform) -> bool {
+        Self::has(&self.excluded, platform)
+    }
+
+    /// The SoCs of a family differ in their cores, so `--soc` has to pick one.
+    fn platform(&self, context: &Context) -> Result<Platform> {
+        let Some(first) = self.included.first() else { return context.default_platform() };
+        if let Some(given) = context.platform.as_ref().filter(|it| Self::has(&self.included, it)) {
+            return Ok(given.clone());
+        }
+        let family = Family::from_name(first);
+        let Some(example) = Platform::all().iter().rfind(|it| it.family == family) else {
+            return Platform::named(first);
+        };
+        let (names, example) = (self.included.join(" or "), &example.soc);
+        let message =
+            format!("the case is for {names}; pick a SoC of that family, as in --soc {example}");
+        Err(Error::refused(&["platform"], message))
+    }
 }
 
 /// The cells of the inputs or of the outputs.
@@ -114,15 +192,23 @@ impl Cells {
         let [shapes, origin_shapes, dtypes, formats, origin_formats] =
             Self::COLUMNS.map(|column| format!("{side}_{column}"));
         let read_shapes = |column: &str| {
+            // These ask TTK to infer the outputs, also as in `ELEWISE(0,)`. The operator does that.
+            let text = row.text(column).trim_start_matches(['\'', '"']);
+            if side == "output" && ["ELEWISE", "REDUCE"].iter().any(|word| text.starts_with(word)) {
+                return Ok(Vec::new());
+            }
             slots(&row.literal(column)?).map_err(|cause| format!("{column}: {cause}"))
         };
         let (shapes, origin_shapes) = (read_shapes(&shapes)?, read_shapes(&origin_shapes)?);
+        let (formats, origin_formats) = (row.literal(&formats)?, row.literal(&origin_formats)?);
+        // As in TTK, an output that has only an origin format is stored in it.
+        let is_stored_so = side == "output" && formats == Literal::None;
         Ok(Self {
             shapes: if shapes.is_empty() { origin_shapes.clone() } else { shapes },
             origin_shapes,
             dtypes: row.literal(&dtypes)?,
-            formats: row.literal(&formats)?,
-            origin_formats: row.literal(&origin_formats)?,
+            formats: if is_stored_so { origin_formats.clone() } else { formats },
+            origin_formats,
         })
     }
 
@@ -135,11 +221,13 @@ impl Cells {
         (0..self.shapes.len()).map(operand).collect()
     }
 
-    fn tensor(&self, slot: usize, at: usize) -> Result<TensorDesc> {
-        let name = |cell| item(item(cell, slot)?, at)?.text().filter(|name| !name.is_empty());
+    fn tensor<'a>(&'a self, slot: usize, at: usize) -> Result<TensorDesc> {
+        let name = |cell: &'a Literal| {
+            item(item(cell.items(), slot)?.items(), at)?.text().filter(|name| !name.is_empty())
+        };
         let dtype = name(&self.dtypes).ok_or_else(|| Error::refused(&[], "has no dtype"))?;
         let mut tensor = TensorDesc::new(dtype.parse()?, self.shapes[slot][at].clone());
-        let origin = self.origin_shapes.get(slot).and_then(|shapes| shapes.get(at));
+        let origin = item(&self.origin_shapes, slot).and_then(|shapes| item(shapes, at));
         tensor.origin_shape = origin.filter(|origin| **origin != tensor.shape).cloned();
         tensor.format = name(&self.formats).map_or(Ok(Format::ND), str::parse)?;
         tensor.origin_format = name(&self.origin_formats).map_or(Ok(tensor.format), str::parse)?;
@@ -148,8 +236,8 @@ impl Cells {
 }
 
 /// One item stands for all.
-fn item(cell: &Literal, index: usize) -> Option<&Literal> {
-    match cell.items() {
+fn item<T>(items: &[T], index: usize) -> Option<&T> {
+    match items {
         [one] => Some(one),
         items => items.get(index),
     }
@@ -157,10 +245,6 @@ fn item(cell: &Literal, index: usize) -> Option<&Literal> {
 
 /// For each input or output, the shapes of its tensors.
 fn slots(cell: &Literal) -> Result<Vec<Vec<Vec<i64>>>, String> {
-    if cell.text() == Some("ELEWISE") {
-        // TTK's word for outputs that follow from the inputs. The operator infers them.
-        return Ok(Vec::new());
-    }
     let items = cell.items();
     if !items.is_empty() && items.iter().all(|item| item.text().is_some()) {
         // One shape that has lost its outer brackets.
@@ -169,7 +253,7 @@ fn slots(cell: &Literal) -> Result<Vec<Vec<Vec<i64>>>, String> {
     let slot = |slot: &Literal| match slot {
         Literal::None => Ok(Vec::new()),
         Literal::List(shapes) if matches!(shapes.first(), Some(Literal::List(_))) => {
-            shapes.iter().map(Literal::dims).collect()
+            shapes.iter().filter(|shape| **shape != Literal::None).map(Literal::dims).collect()
         }
         shape => Ok(vec![shape.dims()?]),
     };

@@ -13,6 +13,7 @@ mod pictures;
 mod plan;
 mod run;
 mod runtime;
+mod slips;
 mod sweep;
 mod ttk;
 mod verify;

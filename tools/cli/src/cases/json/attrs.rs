@@ -37,7 +37,10 @@ impl JsonAttrs {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<(String, AttrValue)>> {
         let named = match self {
-            Self::ByName(named) => named,
+            Self::ByName(mut named) => {
+                named.retain(|(name, _)| !is_private(name, callee, warnings));
+                named
+            }
             Self::ByPosition(listed) => by_name(listed, callee, warnings)?,
         };
         let mut attrs = Vec::with_capacity(named.len());
@@ -59,6 +62,13 @@ fn attr_value(value: Value) -> Result<AttrValue> {
     }
 }
 
+/// CANN's compiler adds attrs of its own to a call. A Rust tiling reads only those that it declares.
+fn is_private(name: &str, callee: Callee<'_>, warnings: &mut Vec<String>) -> bool {
+    let private = name.starts_with('_') && callee.attrs().all(|attr| attr != name);
+    warnings.extend(private.then(|| format!("the private attr {name:?} is not read")));
+    private
+}
+
 fn by_name(
     listed: Vec<ListedAttr>,
     callee: Callee<'_>,
@@ -69,21 +79,28 @@ fn by_name(
         matches!(attr.name.as_deref(), Some("op_para_size" | "ascendc_op_para_size"))
     };
     let (operator, mut named) = (callee.name(), Vec::new());
-    for (index, attr) in listed.into_iter().filter(|attr| !for_the_host(attr)).enumerate() {
-        let position = index + 1;
-        let name = match (callee.attrs().nth(index), attr.name) {
-            (Some(param), Some(name)) if name != param && callee.attrs().any(|it| it == name) => {
+    for attr in listed.into_iter().filter(|attr| !for_the_host(attr)) {
+        let position = named.len() + 1;
+        let is_declared = |name: &str| callee.attrs().any(|attr| attr == name);
+        let name = match (callee.attrs().nth(named.len()), attr.name) {
+            (_, Some(name)) if is_private(&name, callee, warnings) => continue,
+            (Some(param), Some(name)) if name != param && is_declared(&name) => {
                 let message = format!(
                     "attrs in a list are read by position, and attr {position} of {operator} is `{param}`, not `{name}`"
                 );
                 return Err(Error::refused(&[&name, param], message));
             }
             (Some(param), _) => param.to_owned(),
+            (None, Some(name)) if !is_declared(&name) => {
+                warnings.push(format!(
+                    "the attr {name:?} follows those of {operator}, so it counts as private and is not read"
+                ));
+                continue;
+            }
             (None, name) => name.unwrap_or_else(|| format!("attr {position}")),
         };
         named.push((name, without_nulls(attr.value, &attr.value_null_desc)));
     }
-    let _ = warnings;
     Ok(named)
 }
 

@@ -13,15 +13,15 @@ use serde_json::Value;
 #[derive(Deserialize)]
 pub(super) struct Text<'a>(#[serde(borrow)] pub(super) Cow<'a, str>);
 
-/// `null`, one object, or an array of objects.
-pub(crate) enum Several<T> {
+/// `null`, one object, or an array of objects. As in CANN, a `null` in the array is passed over.
+pub(super) enum Several<T> {
     Null,
     One(T),
     Array(Vec<T>),
 }
 
 impl<T> Several<T> {
-    pub(crate) fn into_vec(self) -> Vec<T> {
+    pub(super) fn into_vec(self) -> Vec<T> {
         match self {
             Self::Null => Vec::new(),
             Self::One(one) => vec![one],
@@ -49,7 +49,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Several<T> {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Several<T>, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(seq)).map(Several::Array)
+                let items = Vec::<Option<T>>::deserialize(SeqAccessDeserializer::new(seq))?;
+                Ok(Several::Array(items.into_iter().flatten().collect()))
             }
         }
         deserializer.deserialize_any(Any(PhantomData))

@@ -2,13 +2,14 @@
 
 mod attrs;
 mod forms;
-mod plain;
+mod stray;
 mod tensors;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{MapAccess, Visitor};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -19,14 +20,12 @@ use super::callee::{Called, Side};
 use super::{Case, Context};
 use crate::platform::overridden;
 use attrs::JsonAttrs;
-pub(super) use forms::Several;
-use forms::Text;
-pub(super) use plain::from_str;
+use forms::{Several, Text};
 use tensors::{JsonOperand, operands};
 
 #[derive(Deserialize)]
 #[serde(expecting = "a case", bound = "'de: 'a")]
-pub(super) struct JsonCase<'a> {
+struct JsonCase<'a> {
     id: Option<Value>,
     #[serde(alias = "op_type")]
     op: Text<'a>,
@@ -36,20 +35,32 @@ pub(super) struct JsonCase<'a> {
     outputs: Option<Vec<JsonOperand>>,
     attrs: Option<JsonAttrs>,
     compile_info: Option<&'a RawValue>,
-    extra_info: Option<Box<ExtraInfo>>,
+    extra_info: Option<Several<Box<ExtraInfo>>>,
     plan: Option<&'a RawValue>,
     expect: Option<&'a RawValue>,
 }
 
-impl<'a> JsonCase<'a> {
-    pub(super) fn resolve(mut self, position: u64, context: &Context) -> Case<'a> {
-        let (id, plan, expect) =
-            (self.id.take().unwrap_or(position.into()), self.plan, self.expect);
-        let mut warnings = Vec::new();
-        let called = self.call(context, &mut warnings);
-        Case { plan, expect, ..Case::new(id, called, warnings) }
-    }
+/// Reads the case that is all of `text`. With an error come the warnings so far, which may explain it.
+pub(super) fn case<'a>(
+    text: &'a str,
+    position: u64,
+    context: &Context,
+) -> Result<Case<'a>, (serde_json::Error, Vec<String>)> {
+    let (mut json, mut warnings) = (serde_json::Deserializer::from_str(text), Vec::new());
+    let read = serde_ignored::deserialize(&mut json, |key| warnings.extend(stray::warning(&key)));
+    let mut case: JsonCase<'a> = match read.and_then(|case| json.end().map(|()| case)) {
+        Ok(case) => case,
+        Err(error) => return Err((error, warnings)),
+    };
+    let (id, plan, expect) = (case.id.take().unwrap_or(position.into()), case.plan, case.expect);
+    let keys = |plan: &RawValue| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(plan.get());
+    let plan_keys = plan.and_then(|plan| keys(plan).ok()).unwrap_or_default();
+    warnings.extend(plan_keys.keys().filter_map(|key| stray::PLAN.warning(key)));
+    let called = case.call(context, &mut warnings);
+    Ok(Case { plan, expect, ..Case::new(id, called, warnings) })
+}
 
+impl JsonCase<'_> {
     fn call(self, context: &Context, warnings: &mut Vec<String>) -> Result<Called> {
         let platform = || self.platform.unwrap_or_default().resolve(context);
         let (callee, mut setup) = context.callee(&self.op.0, platform, warnings)?;
@@ -59,7 +70,7 @@ impl<'a> JsonCase<'a> {
         if let Some(json) = self.compile_info.map(RawValue::get) {
             setup.compile_info = serde_json::from_str(json).unwrap_or_else(|_| json.to_owned());
         }
-        if let Some(extra_info) = self.extra_info {
+        for extra_info in self.extra_info.map(Several::into_vec).unwrap_or_default() {
             extra_info.apply(&mut setup)?;
         }
         let inputs = operands(callee, Side::Inputs, self.inputs.unwrap_or_default())?;
@@ -135,9 +146,12 @@ impl ExtraInfo {
                 || Error::refused(&[key], format_args!("is {value}, but must be from 0 to {max}"));
             number.filter(|&it| it <= max.into()).map(|it| Some(it as i64)).ok_or_else(fault)
         };
-        setup.determinism.enabled = number("deterministic", self.deterministic, 1)? == Some(1);
-        setup.determinism.level =
-            number("deterministic_level", self.deterministic_level, 3)?.unwrap_or(0) as u8;
+        if let Some(flag) = number("deterministic", self.deterministic, 1)? {
+            setup.determinism.enabled = flag == 1;
+        }
+        if let Some(level) = number("deterministic_level", self.deterministic_level, 3)? {
+            setup.determinism.level = level as u8;
+        }
         let aiv_cores = number("_op_vectorcore_num", self.aiv_cores, u16::MAX)?;
         let aic_cores = number("_op_aicore_num", self.aic_cores, u16::MAX)?;
         setup.platform = overridden(setup.platform.clone(), aiv_cores, aic_cores, None);

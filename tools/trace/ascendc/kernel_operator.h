@@ -7,6 +7,7 @@
 #include "trace/cores.h"
 #include "trace/cube.h"
 #include "trace/entry.h"
+#include "trace/intrinsics.h"
 #include "trace/library.h"
 #include "trace/pipe.h"
 #include "trace/scalar.h"

@@ -83,13 +83,9 @@ Arena make_pool(Arena& parent, int64_t bytes) {
     return {start, start, start + bytes, true};
 }
 
-Place fixed_place(Memory memory, int64_t address, int64_t bytes) {
+Place fixed_place(Memory memory, int64_t address) {
     uint32_t& whole = core->whole[static_cast<int>(memory)];
     if (whole == 0) whole = add_buffer({memory, 0, launch.ub_bytes, here(), false});
-    if (memory == Memory::ub && !core->is_cube && address + bytes > launch.ub_bytes) {
-        fault("ub", "puts a tensor at bytes %ld..%ld, but UB has %ld", address, address + bytes,
-              launch.ub_bytes);
-    }
     return {whole, address};
 }
 

@@ -43,9 +43,10 @@ struct Core {
     ucontext_t context;
     char* stack = nullptr;
     bool ended = false;
-    /// While it waits: what for, and where.
+    /// While it waits: until when, for whom, on what, and where.
     std::function<bool()> can_go_on;
-    const char* waits_for = nullptr;
+    std::function<bool(const Core&)> waits_for;
+    const char* waits_on = nullptr;
     Site waits_at{};
 
     /// How many barriers of any kind it has passed.
@@ -79,8 +80,10 @@ struct Core {
 /// The one that runs.
 inline Core* core;
 
-/// Lets other cores run until `can_go_on`.
-void wait_until(const char* what, std::function<bool()> can_go_on);
+/// Lets other cores run until `can_go_on`. `waits_for` tells the cores that have yet to do their
+/// part.
+void wait_until(const char* what, std::function<bool()> can_go_on,
+                std::function<bool(const Core&)> waits_for);
 /// The cube core of a block is number 0 in it, if there is one.
 Core& core_of(int64_t block, int64_t number);
 

@@ -78,6 +78,11 @@ void guess(void* value, int bytes, bool is_integer) {
     memcpy(value, &bits, std::min<size_t>(bytes, sizeof bits));
 }
 
+uint64_t guess_count() {
+    if (!guessed[false]) note_guess(here(), false);
+    return launch.guess;
+}
+
 void end_run(bool complete) {
     fprintf(events, "{\"event\":\"end\",\"complete\":%s}\n", complete ? "true" : "false");
     _exit(fflush(events) == 0 ? 0 : 1);

@@ -14,7 +14,7 @@
 namespace tiling_trace {
 namespace {
 
-enum class Role { tensor, workspace, data, list };
+enum class Role { tensor, workspace, data, list, shapes };
 
 struct Mapping {
     Role role;
@@ -73,7 +73,9 @@ void report_outside(const Mapping* near, Use use, int64_t start, int64_t end, co
     } else if (near->role != Role::tensor) {
         report(Weight::fault, near->role == Role::data ? "data" : "bounds", site, {},
                "%s bytes %ld..%ld of %s, which has %ld", verb, start, end,
-               near->role == Role::data ? "the tiling data" : "the header of a tensor list",
+               near->role == Role::data   ? "the tiling data"
+               : near->role == Role::list ? "the header of a tensor list"
+                                          : "the output shapes",
                near->bytes);
     } else if (is_new(Weight::fault, near, site)) {
         begin_event("outside", site);
@@ -103,6 +105,8 @@ std::vector<uint8_t*> map_arguments() {
     for (const TensorSpec& tensor : launch.tensors)
         add(Role::tensor, tensor.bytes, tensor.element_bytes);
     add(Role::workspace, launch.workspace, 4);
+    // The shapes of outputs that only the kernel knows: a rank and 8 dims for each.
+    add(Role::shapes, static_cast<int64_t>(launch.arguments.size()) * 9 * 8, 8);
     add(Role::data, static_cast<int64_t>(launch.data.size()), 1);
     for (const Argument& argument : launch.arguments) {
         if (argument.is_list)
@@ -128,6 +132,7 @@ std::vector<uint8_t*> map_arguments() {
             set_value(mappings[next], tensor.value.data(), tensor.value.size());
         ++next;
     }
+    const Mapping& shapes = mappings[++next];
     Mapping& data = mappings[++next];
     set_value(data, launch.data.data(), launch.data.size());
 
@@ -141,6 +146,7 @@ std::vector<uint8_t*> map_arguments() {
         }
         arguments.push_back(reinterpret_cast<uint8_t*>(address));
     }
+    arguments.push_back(reinterpret_cast<uint8_t*>(shapes.start));
     arguments.push_back(user_workspace());
     arguments.push_back(reinterpret_cast<uint8_t*>(data.start));
     return arguments;

@@ -78,15 +78,15 @@ void resume(Core& next) {
 [[noreturn]] void report_deadlock(Core& waiting) {
     core = &waiting;
     const auto kept_away = [&](const auto& other) {
-        return other->ended && (!other->is_cube || waiting.arrivals[true] > 0);
+        return other->ended && waiting.waits_for(*other);
     };
     const auto absent = std::ranges::find_if(cores, kept_away);
     if (absent == cores.end()) {
         report(Weight::fault, "barrier", waiting.waits_at, {},
-               "waits for ever for %s, as other cores wait elsewhere", waiting.waits_for);
+               "waits for ever for %s that does not come", waiting.waits_on);
     } else {
         report(Weight::fault, "barrier", waiting.waits_at, {},
-               "waits for ever for %s that %score %ld never reaches", waiting.waits_for,
+               "waits for ever for %s that %score %ld never reaches", waiting.waits_on,
                (*absent)->is_cube ? "the cube core beside " : "", (*absent)->index());
     }
     end_run(false);
@@ -134,10 +134,12 @@ int64_t Core::index() const {
     return block * std::max<int64_t>(launch.vector_cores, 1) + sub_block;
 }
 
-void wait_until(const char* what, std::function<bool()> can_go_on) {
+void wait_until(const char* what, std::function<bool()> can_go_on,
+                std::function<bool(const Core&)> waits_for) {
     if (can_go_on()) return;
     core->can_go_on = std::move(can_go_on);
-    core->waits_for = what;
+    core->waits_on = what;
+    core->waits_for = std::move(waits_for);
     core->waits_at = here();
     swapcontext(&core->context, &scheduler);
 }

@@ -1,12 +1,18 @@
 // Barriers and flags between cores.
 
 #include "core.h"
+#include "events.h"
 #include "launch.h"
 
 namespace tiling_trace {
 namespace {
 
 void need_all_at_once() {
+    static bool met;
+    if (!std::exchange(met, true)) {
+        begin_event("barrier", here());
+        fputs("}\n", events);
+    }
     if (launch.all_at_once) return;
     stop("barrier", "waits for all %ld blocks, but the SoC cannot run so many at once",
          launch.blocks);
@@ -43,7 +49,11 @@ void barrier(bool with_cube_cores) {
         launch.blocks * (launch.vector_cores + with_cube_cores * launch.cube_cores);
     const int64_t needed = ++core->arrivals[with_cube_cores] * cores;
     ++arrived[with_cube_cores];
-    wait_until("a barrier", [=] { return arrived[with_cube_cores] >= needed; });
+    wait_until(
+        "a barrier", [=] { return arrived[with_cube_cores] >= needed; },
+        [=, times = core->arrivals[with_cube_cores]](const Core& other) {
+            return (with_cube_cores || !other.is_cube) && other.arrivals[with_cube_cores] < times;
+        });
     ++core->phase;
 }
 
@@ -76,7 +86,18 @@ void set_flag(int mode, int id) {
 void wait_flag(int id) {
     if (id >= flag_ids) stop("barrier", "waits for flag %d, which does not exist", id);
     int64_t& received = core->flags_received[id];
-    wait_until("a flag", [&received] { return received > 0; });
+    wait_until(
+        "a flag", [&received] { return received > 0; },
+        [id, &self = *core](const Core& other) {
+            const auto is_behind = [&](int mode) {
+                return other.flags_set[mode][id] < self.flags_set[mode][id];
+            };
+            if (self.flags_set[all_of_a_kind][id] > 0)
+                return other.is_cube == self.is_cube && is_behind(all_of_a_kind);
+            if (other.block != self.block) return false;
+            return self.flags_set[vector_pair][id] > 0 ? !other.is_cube && is_behind(vector_pair)
+                                                       : other.is_cube != self.is_cube;
+        });
     --received;
     core->phase += core->flag_is_global[id];
 }

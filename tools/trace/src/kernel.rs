@@ -57,6 +57,13 @@ impl Kernel {
         self
     }
 
+    /// Builds with this compiler, in place of `$CXX`.
+    #[must_use]
+    pub fn compiler(mut self, command: impl Into<String>) -> Self {
+        self.options.compiler = Some(command.into());
+        self
+    }
+
     /// Names the entry. The default is the operator in snake case, or else the file's only entry.
     #[must_use]
     pub fn entry(mut self, name: impl Into<String>) -> Self {

@@ -78,7 +78,7 @@ inline void use_repeats(Lanes mask, int64_t repeats, std::initializer_list<Strid
 /// An instruction whose extents are not modelled. It writes `to`, and touches nothing but UB.
 template <class... Others>
 void use_somehow(const char* name, Local to, const Others&...) {
-    if constexpr ((std::is_constructible_v<Global, Others> || ...)) unsupported(name);
+    if constexpr ((std::is_convertible_v<Others, Global> || ...)) unsupported(name);
     use_local_from(to.place, Use::write, 1);
 }
 

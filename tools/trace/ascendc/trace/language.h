@@ -41,7 +41,11 @@
 #define ASCENDC_ASSERT(...)
 #define ASCENDC_DEBUG_ASSERT(...)
 #define ASSERT(...)
+#define ASSERT_MSG(...)
 #define KERNEL_LOG(...)
+#ifndef assert
+#define assert(...)
+#endif
 #define ascendc_assert(...)
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };

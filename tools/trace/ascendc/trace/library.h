@@ -54,6 +54,7 @@ TILING_TRACE_IN_UB(WelfordUpdate) TILING_TRACE_IN_UB(WelfordFinalize) TILING_TRA
 TILING_TRACE_IN_UB(AscendQuant) TILING_TRACE_IN_UB(AscendDequant) TILING_TRACE_IN_UB(AscendAntiQuant)
 TILING_TRACE_IN_UB(SoftMax) TILING_TRACE_IN_UB(SimpleSoftMax) TILING_TRACE_IN_UB(LogSoftMax)
 TILING_TRACE_IN_UB(SoftmaxGrad) TILING_TRACE_IN_UB(SoftmaxFlashV2) TILING_TRACE_IN_UB(SelectWithBytesMask)
+TILING_TRACE_IN_UB(Quantize) TILING_TRACE_IN_UB(Dequantize) TILING_TRACE_IN_UB(AntiQuantize)
 TILING_TRACE_IGNORED(GetBroadcastTilingInfo)
 // clang-format on
 
@@ -67,10 +68,8 @@ TILING_TRACE_IGNORED(GetBroadcastTilingInfo)
     void name(tt::Local to, tt::Local, tt::Local, const uint32_t*, bool) { \
         tt::use_somehow(#name, to);                                        \
     }
-                                                                    TILING_TRACE_REDUCES_AXES(
-                                                                        ReduceSum) TILING_TRACE_REDUCES_AXES(ReduceMax)
-                                                                        TILING_TRACE_REDUCES_AXES(
-                                                                            ReduceMin)
+                                                                        TILING_TRACE_REDUCES_AXES(ReduceSum) TILING_TRACE_REDUCES_AXES(
+                                                                            ReduceMax) TILING_TRACE_REDUCES_AXES(ReduceMin)
                                                                             TILING_TRACE_TYPES_FIRST(void Exp(
                                                                                 tt::Local to,
                                                                                 tt::Local from,
@@ -81,25 +80,38 @@ TILING_TRACE_IGNORED(GetBroadcastTilingInfo)
                                                                                     count, to,
                                                                                     {from});
                                                                             })
-                                                                                TILING_TRACE_TYPES_FIRST(
-                                                                                    void Axpy(
-                                                                                        tt::Local
-                                                                                            to,
-                                                                                        tt::Local
-                                                                                            from,
-                                                                                        tt::Anything,
-                                                                                        tt::Local,
-                                                                                        tt::Count<
-                                                                                            uint32_t>
-                                                                                            count) {
-                                                                                        tt::use_elements(
-                                                                                            count,
-                                                                                            to,
-                                                                                            {from});
-                                                                                    })
+                                                                                TILING_TRACE_TYPES_FIRST(void Axpy(
+                                                                                    tt::Local to,
+                                                                                    tt::Local from,
+                                                                                    tt::Anything,
+                                                                                    tt::Local,
+                                                                                    tt::Count<
+                                                                                        uint32_t>
+                                                                                        count) {
+                                                                                    tt::use_elements(
+                                                                                        count, to,
+                                                                                        {from});
+                                                                                })
 
-                                                                                    struct
-    SumParams {
+                                                                                    template <
+                                                                                        uint16_t
+                                                                                            rounds = 7>
+                                                                                    void PhiloxRandom(
+                                                                                        tt::Local
+                                                                                            to,
+                                                                                        const uint32_t (
+                                                                                            &key)
+                                                                                            [2],
+                                                                                        const uint32_t (
+                                                                                            &counter)
+                                                                                            [4],
+                                                                                        tt::Count<
+                                                                                            uint16_t>
+                                                                                            count) {
+    tt::use_elements(count, to, {});
+}
+
+struct SumParams {
     uint32_t outter = 1, inner, n;
 };
 struct MeanParams {

@@ -62,7 +62,7 @@ void make_buffers(Arena& arena, Memory memory, bool queued, int copies, int64_t 
                   uint32_t* buffers);
 Arena make_pool(Arena& parent, int64_t bytes);
 /// For a kernel that lays out its memory itself.
-Place fixed_place(Memory memory, int64_t address, int64_t bytes);
+Place fixed_place(Memory memory, int64_t address);
 /// Takes a queue's buffer, if it is free.
 bool acquire(uint32_t buffer);
 void release(uint32_t buffer);
@@ -120,6 +120,8 @@ void set_global(uintptr_t address, const void* value, int bytes);
 bool set_atomic(bool atomic);
 /// Makes up a value that only a device can know.
 void guess(void* value, int bytes, bool is_integer);
+/// As `guess`, for a count that an instruction gives whether or not the kernel wants it.
+uint64_t guess_count();
 
 }  // namespace tiling_trace
 #pragma GCC visibility pop

@@ -105,6 +105,8 @@ struct Complex {
 
 }  // namespace AscendC
 
+#if __NPU_ARCH__ != 2201
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+#endif
 using AscendC::int4b_t;

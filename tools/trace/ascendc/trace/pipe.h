@@ -244,7 +244,7 @@ template <class T, TPosition position>
 bool PopStackBuffer(LocalTensor<T>& rest) {
     const tt::Arena ub = GetTPipePtr()->arena_;
     const int64_t bytes = ub.end > ub.next ? ub.end - ub.next : 0;
-    rest = {tt::fixed_place(tt::memory_at(position), ub.next, bytes), bytes};
+    rest = {tt::fixed_place(tt::memory_at(position), ub.next), bytes};
     return true;
 }
 

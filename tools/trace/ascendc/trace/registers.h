@@ -132,7 +132,7 @@ void LocalMemBar() {}
 C(Abs) C(Neg) C(Not) C(Relu) C(Exp) C(Ln) C(Log) C(Log2) C(Log10) C(Sqrt) C(Rsqrt) C(Cast) C(Truncate)
 C(Add) C(Sub) C(Mul) C(Div) C(Max) C(Min) C(And) C(Or) C(Xor) C(ShiftLeft) C(ShiftRight) C(Prelu)
 C(Adds) C(Muls) C(Maxs) C(Mins) C(ShiftLefts) C(ShiftRights) C(LeakyRelu) C(Axpy) C(Mull) C(AddC) C(SubC)
-C(MulAddDst) C(MulDstAdd) C(FusedMulDstAdd) C(AbsSub) C(FusedAbsSub) C(ExpSub) C(FusedExpSub)
+C(Mula) C(MulAddDst) C(MulDstAdd) C(FusedMulDstAdd) C(AbsSub) C(FusedAbsSub) C(ExpSub) C(FusedExpSub)
 C(MulsCast) C(FusedMulsCast) C(Compare) C(Compares) C(CompareScalar) C(Select) C(Duplicate) C(Arange)
 C(Reduce) C(ReduceSum) C(ReduceMax) C(ReduceMin) C(ReduceDataBlock) C(ReduceSumWithDataBlock)
 C(ReduceMaxWithDataBlock) C(ReduceMinWithDataBlock) C(PairReduceElem) C(PairReduceSum)

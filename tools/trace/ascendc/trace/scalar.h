@@ -117,11 +117,3 @@ constexpr int64_t GetSFFValue(uint64_t bits) {
 }
 
 }  // namespace AscendC
-
-// The device compiler has these without a header.
-template <class T>
-requires std::is_convertible_v<T, double>
-constexpr T min(T left, T right) { return right < left ? right : left; }
-template <class T>
-requires std::is_convertible_v<T, double>
-constexpr T max(T left, T right) { return left < right ? right : left; }

@@ -58,7 +58,7 @@ public:
     LocalTensor(tt::Place place, int64_t bytes) : place_(place), bytes_(bytes) {}
     LocalTensor(TPosition position, uint32_t address, uint32_t elements)
         : bytes_(tt::bytes_of<T>(elements)) {
-        place_ = tt::fixed_place(tt::memory_at(position), address, bytes_);
+        place_ = tt::fixed_place(tt::memory_at(position), address);
     }
 
     LocalTensor operator[](int64_t offset) const {
@@ -160,6 +160,8 @@ namespace tiling_trace {
 struct Local {
     template <class T>
     Local(const AscendC::LocalTensor<T>& tensor) : place(tensor.place_), bits(bits_of<T>) {}
+    template <class T>
+    explicit Local(T* address) : place(place_of(address)), bits(bits_of<T>) {}
     int64_t bytes(int64_t elements) const { return (elements * bits + 7) / 8; }
 
     Place place;
@@ -170,6 +172,9 @@ struct Local {
 struct Global {
     template <class T>
     Global(const AscendC::GlobalTensor<T>& tensor) : address(tensor.address_), bits(bits_of<T>) {}
+
+    template <class T>
+    explicit Global(T* start) : address(reinterpret_cast<uintptr_t>(start)), bits(bits_of<T>) {}
 
     uintptr_t address;
     int64_t bits;

@@ -97,7 +97,7 @@ TILING_TRACE_TYPES_FIRST(void GatherMask(tt::Local to, tt::Local from, const aut
         const uint64_t lanes = counts ? mask : 8 * tt::vector_bytes / from.bits;
         kept = params.repeatTimes * lanes / (pattern <= 2 ? 2 : pattern <= 6 ? 4 : 1);
     } else {
-        kept = tt::computed<uint64_t>();
+        kept = tt::guess_count();
     }
 })
 

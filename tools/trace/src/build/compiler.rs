@@ -48,9 +48,9 @@ pub(super) struct Compiler {
 }
 
 impl Compiler {
-    pub(super) fn find() -> Result<Self> {
-        match env::var("CXX") {
-            Ok(setting) if !setting.trim().is_empty() => Self::open(&setting),
+    pub(super) fn find(chosen: Option<String>) -> Result<Self> {
+        match chosen.or_else(|| env::var("CXX").ok()) {
+            Some(setting) if !setting.trim().is_empty() => Self::open(&setting),
             _ => Self::open("clang++").or_else(|_| Self::open("c++")),
         }
     }

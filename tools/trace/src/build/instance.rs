@@ -93,11 +93,12 @@ impl Instance {
         let structure =
             structure.or_else(|| registered(entry.body)).or_else(|| registered(source.text()));
 
-        // The runner has the tensors, the workspace and the tiling data. A kernel may leave out the last two.
+        // After the tensors, the runner has the outputs' shapes, the workspace and the tiling data.
         let (tensors, count) = (invocation.arguments().count(), entry.parameters);
         let last: &[usize] = match count.checked_sub(tensors) {
-            Some(2) => &[0, 1],
-            Some(1) => &[1],
+            Some(3) => &[0, 1, 2],
+            Some(2) => &[1, 2],
+            Some(1) => &[2],
             _ => {
                 let cause = format!(
                     "`{}` has {count} parameters, but {} has {tensors} inputs and outputs, which the \

@@ -6,6 +6,7 @@
 
 mod cache;
 mod compiler;
+mod host;
 mod instance;
 mod macros;
 mod places;
@@ -40,6 +41,7 @@ pub(crate) struct Options {
     /// As `-D` and `-U` flags.
     pub(crate) macros: Vec<String>,
     pub(crate) entry: Option<String>,
+    pub(crate) compiler: Option<String>,
     pub(crate) host_dirs: Vec<PathBuf>,
 }
 
@@ -145,7 +147,7 @@ impl Project {
         }
         let given = options.include_dirs.iter().map(|folder| absolute(folder));
         let given = given.collect::<Result<Vec<_>>>()?;
-        let compiler = Compiler::find()?;
+        let compiler = Compiler::find(options.compiler.clone())?;
         let support = Support::prepare(&compiler)?;
 
         let own = file.ancestors().skip(1).take(1).chain(siblings::kernel_folder(&file));

@@ -9,6 +9,8 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::cache;
 use crate::Result;
 use crate::error::At;
@@ -18,22 +20,30 @@ pub(super) fn kernel_folder(file: &Path) -> Option<&Path> {
     file.ancestors().find(|folder| folder.ends_with("op_kernel"))
 }
 
+/// The folders above the kernel's operator that may hold others, from the nearest: its category,
+/// and up to two more within the same repository.
+pub(super) fn checkout(file: &Path) -> Vec<&Path> {
+    let above =
+        Vec::from_iter(kernel_folder(file).into_iter().flat_map(Path::ancestors).skip(1).take(4));
+    let root = above.iter().position(|folder| folder.join(".git").exists());
+    let root =
+        root.or_else(|| above.iter().rposition(|folder| folder.join("CMakeLists.txt").exists()));
+    above.into_iter().take(root.unwrap_or(0).max(1) + 1).skip(1).collect()
+}
+
 pub(super) fn include_dirs(file: &Path) -> Result<Vec<PathBuf>> {
-    let Some(own) = kernel_folder(file) else { return Ok(Vec::new()) };
     let mut links = BTreeMap::<OsString, PathBuf>::new();
-    // An operator is in a category, and that in the checkout or in a folder of it. The nearest wins.
-    for (above, depth) in own.ancestors().skip(2).zip([1, 2, 2]) {
-        let operators =
-            walkdir::WalkDir::new(above).min_depth(depth).max_depth(depth).sort_by_file_name();
+    for (above, depth) in checkout(file).into_iter().zip([1, 2, 2]) {
+        let operators = WalkDir::new(above).min_depth(depth).max_depth(depth).sort_by_file_name();
         let operators = operators.into_iter().flatten().map(walkdir::DirEntry::into_path);
         for operator in operators.filter(|operator| operator.join("op_kernel").is_dir()) {
             links
                 .entry(operator.file_name().unwrap_or_default().into())
                 .or_insert(operator.join("op_kernel"));
         }
-        if above.join(".git").exists() {
-            break;
-        }
+    }
+    if links.is_empty() {
+        return Ok(Vec::new());
     }
     let tree = cache::folder("siblings", &links, |draft| {
         fs::create_dir_all(draft.join(".here/arch")).at(draft)?;

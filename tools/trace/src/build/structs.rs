@@ -1,15 +1,15 @@
 //! The structs that CANN's build generates for a kernel that includes none.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use tiling_core::cpp;
-use tiling_header::{Dialect, Reader, Scalar, Struct, Type};
+use tiling_header::{Scalar, Struct, Type};
 
-use super::source::{self, Source};
-use super::{Options, cache, siblings};
+use super::host::Host;
+use super::source::Source;
+use super::{Options, cache};
 use crate::error::At;
 use crate::{Error, Invocation, Result};
 
@@ -32,7 +32,7 @@ pub(super) fn missing(
         None if source.has("REGISTER_TILING_DEFAULT") || source.has("REGISTER_NONE_TILING") => {
             return Ok(Structs::default());
         }
-        None => Host::read(file, options, invocation).structs(source),
+        None => of_host(source, Host::find(source, file, options, invocation)),
     };
     let write = |draft: &Path| fs::write(draft.join("structs.h"), &text).at(draft);
     let folder =
@@ -51,71 +51,10 @@ fn of_rust(source: &Source, invocation: &Invocation<'_>) -> Result<String> {
     Ok(needed.map(cpp::header).collect::<Result<_, _>>()?)
 }
 
-/// The `BEGIN_TILING_DATA_DEF` structs of a C++ tiling.
-#[derive(Default)]
-struct Host {
-    default: Option<String>,
-    structs: BTreeMap<String, Arc<Struct>>,
-}
-
-impl Host {
-    /// A file that cannot be read is passed over: if the kernel needs its struct, the compiler says so.
-    fn read(file: &Path, options: &Options, invocation: &Invocation<'_>) -> Self {
-        let beside = siblings::kernel_folder(file).map(|folder| folder.with_file_name("op_host"));
-        let folders = options.host_dirs.iter().chain(&beside);
-        let entries = folders
-            .flat_map(|folder| walkdir::WalkDir::new(folder).max_depth(3).sort_by_file_name());
-        let mut files: Vec<PathBuf> = entries.flatten().map(walkdir::DirEntry::into_path).collect();
-        files.retain(|file| {
-            file.extension()
-                .is_some_and(|it| ["h", "hpp", "cpp", "cc"].iter().any(|known| it == *known))
-        });
-        // An operator may have a struct of one name for each architecture. The first is kept.
-        let is_arch35 = |file: &PathBuf| {
-            file.iter().rev().take(2).any(|part| {
-                ["arch35", "regbase"].iter().any(|it| part.to_string_lossy().contains(it))
-            })
-        };
-        files.sort_by_key(|file| is_arch35(file) != invocation.platform.is_regbase());
-
-        let mut reader = Reader::new();
-        options.include_dirs.iter().fold(&mut reader, Reader::include_dir);
-        let (mut host, mut seen) = (Self::default(), HashSet::new());
-        for header in files.iter().filter_map(|file| reader.read(file).ok()) {
-            let mut names: Vec<String> = header.definitions().map(|it| it.name.clone()).collect();
-            for file in header.files().iter().filter(|&file| seen.insert(file.clone())) {
-                let text = fs::read(file).unwrap_or_default();
-                for call in
-                    source::calls(&String::from_utf8_lossy(&text), "REGISTER_TILING_DATA_CLASS")
-                {
-                    let [operator, name] = Vec::from_iter(source::split(&call))[..] else {
-                        continue;
-                    };
-                    if operator == invocation.operator {
-                        host.default.get_or_insert_with(|| name.to_owned());
-                    }
-                    names.push(name.to_owned());
-                }
-            }
-            let found = names.iter().filter_map(|name| header.find(name).ok());
-            for layout in found.filter(|layout| layout.dialect == Dialect::Macro) {
-                host.structs.entry(layout.name.clone()).or_insert_with(|| layout.clone());
-            }
-        }
-        host
-    }
-
-    fn structs(self, source: &Source) -> (Option<String>, String) {
-        let (mut text, mut written) = (String::new(), HashSet::new());
-        let is_default =
-            |name: &String| self.default.as_ref() == Some(name) && source.has("GET_TILING_DATA");
-        for layout in
-            self.structs.values().filter(|it| is_default(&it.name) || source.has(&it.name))
-        {
-            define(layout, source, &mut written, &mut text);
-        }
-        (self.default, text)
-    }
+fn of_host(source: &Source, host: Host) -> (Option<String>, String) {
+    let (mut text, mut written) = (String::new(), HashSet::new());
+    host.structs.values().for_each(|layout| define(layout, source, &mut written, &mut text));
+    (host.default, text)
 }
 
 /// Appends the struct, after those that it holds.

@@ -17,7 +17,7 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files! {
     "ascendc/": "kernel_operator.h";
     "ascendc/trace/": "build_macros.h" "copy.h" "copy_params.h" "cores.h" "cube.h" "entry.h" "enums.h"
-        "extents.h" "language.h" "library.h" "library_params.h" "machine.h" "numbers.h"
+        "extents.h" "intrinsics.h" "language.h" "library.h" "library_params.h" "machine.h" "numbers.h"
         "overloads.h" "pipe.h" "register_memory.h" "registers.h" "scalar.h" "simt.h" "tensor.h"
         "tensor_list.h" "vector.h" "vector_other.h" "vector_params.h";
     "runner/": "allocation.cpp" "arithmetic.cpp" "buffer.h" "core.h" "events.cpp" "events.h"
@@ -42,9 +42,10 @@ impl Support {
         let headers = || FILES.iter().filter(|(name, _)| name.starts_with("ascendc/"));
         let sources =
             cache::folder("headers", (Vec::from_iter(headers()), OTHER_HEADERS), |draft| {
+                // They lie within the stand-in's folder, so that `../kernel_operator.h` is found too.
                 OTHER_HEADERS
                     .lines()
-                    .try_for_each(|name| write(&draft.join("other").join(name), ""))?;
+                    .try_for_each(|name| write(&draft.join("ascendc/other").join(name), ""))?;
                 headers().try_for_each(|(name, text)| write(&draft.join(name), text))
             })?;
 
@@ -71,7 +72,7 @@ impl Support {
     }
 
     pub(super) fn other_headers(&self) -> PathBuf {
-        self.sources.join("other")
+        self.stand_in().join("other")
     }
 
     pub(super) fn runner(&self) -> PathBuf {

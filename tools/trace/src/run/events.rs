@@ -48,6 +48,10 @@ pub(super) enum Event {
         reach: i64,
         buffers: Vec<(i64, i64, Site)>,
     },
+    /// The first wait for all blocks.
+    Barrier {
+        at: At,
+    },
     /// A core has ended.
     Core {
         at: At,
@@ -84,7 +88,10 @@ impl Event {
     pub(super) fn sites(&self) -> Vec<&Site> {
         match self {
             Self::Finding { at, other, .. } => vec![&at.site, other],
-            Self::Outside { at, .. } | Self::Guess { at, .. } | Self::Writes(Writes { at, .. }) => {
+            Self::Barrier { at }
+            | Self::Outside { at, .. }
+            | Self::Guess { at, .. }
+            | Self::Writes(Writes { at, .. }) => {
                 vec![&at.site]
             }
             Self::Stage { buffers, .. } => buffers.iter().map(|(.., site)| site).collect(),

@@ -68,7 +68,7 @@ impl<'a> Judge<'a> {
     pub(super) fn judge(mut self, events: Vec<Event>) -> Result<Verdict> {
         self.build.places.learn(events.iter().flat_map(Event::sites).flatten().copied())?;
         let mut writes = Vec::from_iter(self.tensors.all.iter().map(|_| Vec::<Writes>::new()));
-        let mut suspects = Vec::new();
+        let (mut suspects, mut barrier) = (Vec::new(), None);
         for event in events {
             match event {
                 Event::Finding { at, weight, kind, other, message } => {
@@ -124,12 +124,14 @@ impl<'a> Judge<'a> {
                     (core.barriers, core.workspace) =
                         (barriers.max(core.barriers), workspace.max(core.workspace));
                 }
+                Event::Barrier { at } => barrier = Some(at),
                 Event::End { complete } => self.verdict.complete = complete,
             }
         }
+        // Cores end in any order once they wait for each other.
+        writes.iter_mut().for_each(|writes| writes.sort_by_key(|by| by.at.core));
         self.check_writes(&writes);
-        let Invocation { platform, launch, .. } = self.invocation;
-        self.verdict.report.check_blocks(platform, launch, self.build.cores.core_type());
+        self.check_blocks(barrier.as_ref());
 
         let is_cause =
             |kind| !matches!(kind, FindingKind::Key | FindingKind::Ub | FindingKind::Unsupported);
@@ -138,6 +140,23 @@ impl<'a> Judge<'a> {
             self.add(if has_effect { kind } else { FindingKind::Warning }, &at, message);
         }
         Ok(self.verdict)
+    }
+
+    /// What is wrong with the block dim or the schedule mode is so because of `barrier`, if there is one.
+    fn check_blocks(&mut self, barrier: Option<&At>) {
+        let Invocation { platform, launch, .. } = self.invocation;
+        let mut blocks = Report::default();
+        blocks.cores = std::mem::take(&mut self.verdict.report.cores);
+        blocks.check_blocks(platform, launch, self.build.cores.core_type());
+        self.verdict.report.cores = blocks.cores;
+        for finding in blocks.findings {
+            match barrier {
+                Some(at) if finding.kind == FindingKind::Barrier => {
+                    self.add(finding.kind, at, finding.message)
+                }
+                _ => self.verdict.report.add(finding.kind, finding.core, finding.message),
+            }
+        }
     }
 
     pub(super) fn add(&mut self, kind: FindingKind, at: &At, message: impl Display) {

@@ -34,8 +34,7 @@ pub(crate) fn trace(
     let Some(guess) = &first.guess else { return Ok(first.report) };
     let (core, place, is_integer) = (Some(guess.core), guess.place.clone(), guess.is_integer);
 
-    let (mut report, depends) =
-        if first.report.is_ok() { (first.report, false) } else { reconcile(first, run(1)?) };
+    let (mut report, depends) = reconcile(first, run(1)?);
     if is_integer || depends {
         let message = format!(
             "{place}reads a value that only a device knows, so the trace followed one path, on \
@@ -46,15 +45,22 @@ pub(crate) fn trace(
     Ok(report)
 }
 
-/// Keeps the faults that do not change with the values that were made up. Says whether any did.
+/// Keeps the faults that do not change with the values that were made up. Says whether any fault
+/// or write does.
 fn reconcile(zeros: Verdict, ones: Verdict) -> (Report, bool) {
+    let moves = zeros.report.cores.iter().map(|it| &it.touches).ne(ones
+        .report
+        .cores
+        .iter()
+        .map(|it| &it.touches));
     let neither_ends = !zeros.complete && !ones.complete;
     let (Verdict { mut report, .. }, other) =
         if zeros.complete || neither_ends { (zeros, ones) } else { (ones, zeros) };
     let (kept, doubtful): (Vec<_>, Vec<_>) = std::mem::take(&mut report.findings)
         .into_iter()
         .partition(|it| it.kind == FindingKind::Warning || other.report.findings.contains(it));
-    let depends = !doubtful.is_empty() || other.report.faults().any(|fault| !kept.contains(fault));
+    let depends =
+        moves || !doubtful.is_empty() || other.report.faults().any(|fault| !kept.contains(fault));
     report.findings = kept;
     for finding in doubtful {
         // A run that never ends has shown nothing.

@@ -34,6 +34,16 @@ impl<'a> Tensors<'a> {
     pub(super) fn new(invocation: &'a Invocation<'_>, partial: &[&str]) -> Result<Self> {
         let (mut all, mut arguments) =
             (Vec::<Tensor<'_>>::new(), Vec::<(bool, Range<usize>)>::new());
+        if let Some(name) =
+            partial.iter().find(|name| invocation.arguments().all(|it| it.name != **name))
+        {
+            let outputs =
+                Vec::from_iter(invocation.outputs.iter().map(|it| format!("`{}`", it.name)))
+                    .join(", ");
+            return Err(crate::Error::Setup(format!(
+                "`{name}` is said to be partial, but the outputs are {outputs}"
+            )));
+        }
         let mut room = MOST_BYTES;
         for (index, argument) in invocation.arguments().enumerate() {
             let (is_input, is_list) =

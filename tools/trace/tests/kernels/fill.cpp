@@ -1,0 +1,14 @@
+// Fills y. As in most of CANN's own operators, its struct comes from the host.
+#include "kernel_operator.h"
+
+using namespace AscendC;
+
+extern "C" __global__ __aicore__ void fill(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+    GET_TILING_DATA(data, tiling);
+    TPipe pipe;
+    TQue<QuePosition::VECOUT, 2> queue;
+    pipe.InitBuffer(queue, data.buffers, data.perCore * sizeof(DTYPE_Y));
+    GlobalTensor<DTYPE_Y> out;
+    out.SetGlobalBuffer(reinterpret_cast<__gm__ DTYPE_Y*>(y) + GetBlockIdx() * data.perCore);
+    DataCopy(out, queue.AllocTensor<DTYPE_Y>(), data.perCore);
+}

@@ -18,7 +18,7 @@ pub fn bind<'a, 'e, T: Input<'a>>(
 ) -> Result<(T, bool)> {
     match T::bind_usual(given, name, shapes) {
         Some(bound) => Ok((bound, true)),
-        None => Ok((apart(move || T::bind(given, name))?, false)),
+        None => Ok((apart(move || T::bind(given, name))?.named(name), false)),
     }
 }
 
@@ -37,7 +37,7 @@ pub fn bind_or_infer<'a, T: Input<'a>, const N: usize>(
                 [] => rules.infer(name, room).unwrap_or_else(|| T::bind(given, name)),
                 _ => T::bind(given, name),
             };
-            Ok((apart(unusual)?, false))
+            Ok((apart(unusual)?.named(name), false))
         }
     }
 }

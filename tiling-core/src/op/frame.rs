@@ -22,41 +22,37 @@ pub struct Operands<'a> {
 }
 
 impl<'a> Operands<'a> {
+    /// One operand for each of the `I` inputs and `O` outputs that `signature` declares.
     #[inline(always)]
-    pub fn input(self, index: usize) -> &'a Operand<'a> {
-        self.inputs.get(index).unwrap_or(&Operand::Absent)
-    }
-
-    #[inline(always)]
-    pub fn output(self, index: usize) -> &'a Operand<'a> {
-        self.outputs.get(index).unwrap_or(&Operand::Absent)
-    }
-
-    /// Refuses tensors in slots that the operator does not have.
-    #[inline(always)]
-    pub fn refuse_surplus(self, signature: &Signature) -> Result<()> {
-        let fits = self.inputs.len() <= signature.inputs.len()
-            && self.outputs.len() <= signature.outputs.len();
-        if fits { Ok(()) } else { self.refuse_surplus_tensors(signature) }
-    }
-
-    #[cold]
-    pub(super) fn refuse_surplus_tensors(self, signature: &Signature) -> Result<()> {
-        let Signature { name, inputs, outputs, .. } = signature;
-        for (side, operands, max) in
-            [("inputs", self.inputs, inputs.len()), ("outputs", self.outputs, outputs.len())]
-        {
-            let surplus = operands.iter().skip(max).any(|operand| !operand.tensors().is_empty());
-            if surplus && !signature.takes_anything() {
-                let count = operands.len();
-                return Err(Error::refused(
-                    &[side],
-                    format_args!("there are {count}, but {name} has {max}"),
-                ));
-            }
+    pub fn declared<const I: usize, const O: usize>(
+        self,
+        signature: &Signature,
+        room: &'a mut Option<([Operand<'a>; I], [Operand<'a>; O])>,
+    ) -> Result<(&'a [Operand<'a>; I], &'a [Operand<'a>; O])> {
+        if let (Ok(inputs), Ok(outputs)) = (self.inputs.try_into(), self.outputs.try_into()) {
+            return Ok((inputs, outputs));
         }
-        Ok(())
+        let (inputs, outputs) = room.insert((
+            padded(signature, "inputs", self.inputs)?,
+            padded(signature, "outputs", self.outputs)?,
+        ));
+        Ok((inputs, outputs))
     }
+}
+
+/// Operands that are missing at the end are absent, and those beyond the end must be.
+#[cold]
+fn padded<'a, const N: usize>(
+    signature: &Signature,
+    side: &str,
+    given: &[Operand<'a>],
+) -> Result<[Operand<'a>; N]> {
+    let has_surplus = given.iter().skip(N).any(|operand| !operand.tensors().is_empty());
+    if has_surplus && !signature.takes_anything() {
+        let (count, name) = (given.len(), signature.name);
+        return Err(Error::refused(&[side], format_args!("there are {count}, but {name} has {N}")));
+    }
+    Ok(std::array::from_fn(|index| given.get(index).copied().unwrap_or(Operand::Absent)))
 }
 
 /// A bound output, as [`Tiler::infer`](super::Tiler::infer) returns it.

@@ -40,6 +40,9 @@ pub trait Input<'a>: Copy {
         None
     }
 
+    /// Says again what the optimiser cannot see through a call: that the name is a constant.
+    fn named(self, name: &'static str) -> Self;
+
     fn count(self) -> usize;
 
     /// Checks each tensor, by its index. An error says which one of a list it is about.
@@ -72,6 +75,11 @@ impl<'a, T: Element<'a>> Input<'a> for T {
 
     fn assume(tensors: &'a [TensorRef<'a>], name: &'static str) -> Self {
         <Option<T>>::assume(tensors, name).expect("a required tensor is there")
+    }
+
+    #[inline(always)]
+    fn named(self, name: &'static str) -> Self {
+        T::wrap(self.tensor().named(name))
     }
 
     #[inline(always)]
@@ -112,6 +120,11 @@ impl<'a, T: Element<'a>> Input<'a> for Option<T> {
 
     fn assume(tensors: &'a [TensorRef<'a>], name: &'static str) -> Self {
         TensorList::assumed(tensors, name).get(0)
+    }
+
+    #[inline(always)]
+    fn named(self, name: &'static str) -> Self {
+        self.map(|it| it.named(name))
     }
 
     #[inline(always)]
@@ -162,6 +175,10 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
         name: &'static str,
     ) -> Option<Result<Self>> {
         (!<T as Element>::VALUE_DEPENDENT).then(|| Self::new(descs, dtypes, name))
+    }
+
+    fn named(self, _: &'static str) -> Self {
+        self
     }
 
     #[inline]

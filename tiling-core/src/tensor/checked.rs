@@ -72,6 +72,11 @@ impl<'a> Tensor<'a> {
         Self { desc, shape, dtype, elements: shape.iter().product(), name }
     }
 
+    #[inline(always)]
+    pub(crate) fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
     pub(crate) fn desc(self) -> TensorRef<'a> {
         TensorRef { dtype: self.dtype, ..*self.desc }
     }

@@ -33,18 +33,22 @@ impl Declaration {
         quote! {
             #settle
             #[allow(unused_variables)]
-            let __outputs = __tiling::outputs(move |__operands| {
+            let __bind = __tiling::outputs(move |__operands| {
                 #bind
                 ::core::result::Result::Ok(::core::convert::From::from([#(#outputs),*]))
             });
-            ::core::result::Result::Ok(__outputs)
+            ::core::result::Result::Ok(__bind)
         }
     }
 
     /// The statements for once a node, and those for each call.
     fn binding(&self) -> (TokenStream, TokenStream) {
-        let (mut settle, mut bind) =
-            (TokenStream::new(), quote!(__operands.refuse_surplus(&__SIGNATURE)?;));
+        let (inputs, outputs) = (self.inputs().count(), self.outputs().count());
+        let mut settle = TokenStream::new();
+        let mut bind = quote! {
+            let mut __room = ::core::option::Option::None;
+            let (__inputs, __outputs) = __operands.declared::<#inputs, #outputs>(&__SIGNATURE, &mut __room)?;
+        };
         let mut attrs = 0usize..;
         for (position, Param { ident, ty, role, .. }) in self.params.iter().enumerate() {
             let stored = format_ident!("__stored_{position}");
@@ -111,16 +115,16 @@ impl Declaration {
                     };
                     let mut __room = ::core::option::Option::None;
                     let (#ident, __has_shape): (#ty, _) =
-                        __tiling::bind_or_infer(__operands.output(#index), #name, __rules, &mut __room)?;
+                        __tiling::bind_or_infer(&__outputs[#index], #name, __rules, &mut __room)?;
                 }
             }
             _ => {
                 let side = if matches!(param.role, Role::Input(_)) {
-                    quote!(input)
+                    quote!(__inputs)
                 } else {
-                    quote!(output)
+                    quote!(__outputs)
                 };
-                quote!(let (#ident, __has_shape) = __tiling::bind::<#ty>(__operands.#side(#index), #name, #expected)?;)
+                quote!(let (#ident, __has_shape) = __tiling::bind::<#ty>(&#side[#index], #name, #expected)?;)
             }
         };
 

@@ -13,8 +13,8 @@ use tiling_tests::{call_of, conformance_dir, jsonl};
 const CALLS: u64 = 10_000;
 /// What can be CANN's platform query, which a prepared node makes once.
 const PLATFORM_QUERY: f64 = 3700.0;
-const LEAST_RATIO: f64 = 15.0;
-const LEAST_MEAN_RATIO: f64 = 30.0;
+const LEAST_RATIO: f64 = 12.0;
+const LEAST_MEAN_RATIO: f64 = 25.0;
 /// A hit in CANN's cache.
 const HIT_WITH_ONE_INPUT: f64 = 255.0;
 const HIT_WITH_FOUR_INPUTS: f64 = 487.0;

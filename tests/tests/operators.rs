@@ -225,9 +225,9 @@ proptest! {
         }
     }
 
-    /// Outputs that are given take the shortcut of binding, and those inferred the general path.
+    /// A plain tensor that is given passes a quick check, and one that is inferred the careful one.
     #[test]
-    fn both_paths_of_binding_agree(call in extreme_call()) {
+    fn given_and_inferred_outputs_agree(call in extreme_call()) {
         let outputs = call.operator.prepare(&call.setup).and_then(|tiler| {
             call.with_operands(|inputs, outputs| tiler.infer(inputs, outputs))
         });

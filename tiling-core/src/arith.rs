@@ -2,6 +2,7 @@
 //! is spelled out.
 
 use std::any::type_name;
+use std::fmt::Display;
 use std::panic::Location;
 
 use crate::error::cold;
@@ -52,6 +53,7 @@ pub trait Count: Copy + sealed::Sealed {
 mod sealed {
     pub trait Sealed {}
     impl Sealed for i64 {}
+    impl Sealed for u32 {}
 }
 
 impl Count for i64 {
@@ -89,10 +91,73 @@ impl Count for i64 {
     }
 }
 
+/// The methods of [`Count`] for `u32`, the type of many kernels' fields. The second operand may be
+/// an `i64` too.
+///
+/// ```
+/// # use tiling_core::prelude::*;
+/// let (length, cores): (u32, i64) = (1000, 48);
+/// let per_core: u32 = length.ceil_div(cores).align_up(8);
+/// assert_eq!(per_core.fit::<u8>()?, 24);
+/// # Ok::<(), tiling_core::Error>(())
+/// ```
+// A trait of its own, whose methods take `&self`, so that a bare literal still finds `Count` first,
+// and is an `i64`.
+pub trait Count32: sealed::Sealed {
+    /// As [`Count::ceil_div`].
+    #[must_use]
+    fn ceil_div(&self, divisor: impl Into<i64>) -> u32;
+
+    /// As [`Count::align_up`]. It panics if the result does not fit `u32`.
+    #[must_use]
+    fn align_up(&self, unit: impl Into<i64>) -> u32;
+
+    /// As [`Count::align_down`].
+    #[must_use]
+    fn align_down(&self, unit: impl Into<i64>) -> u32;
+
+    /// The same number in another type.
+    ///
+    /// # Errors
+    ///
+    /// A refusal, if it does not fit.
+    fn fit<T: TryFrom<i64>>(&self) -> Result<T>;
+}
+
+impl Count32 for u32 {
+    #[track_caller]
+    fn ceil_div(&self, divisor: impl Into<i64>) -> u32 {
+        round_32(*self, divisor.into(), ceil_div)
+    }
+
+    #[track_caller]
+    fn align_up(&self, unit: impl Into<i64>) -> u32 {
+        round_32(*self, unit.into(), align_up)
+    }
+
+    #[track_caller]
+    fn align_down(&self, unit: impl Into<i64>) -> u32 {
+        round_32(*self, unit.into(), align_down)
+    }
+
+    #[track_caller]
+    fn fit<T: TryFrom<i64>>(&self) -> Result<T> {
+        i64::from(*self).fit()
+    }
+}
+
+#[track_caller]
+fn round_32(count: u32, unit: i64, round: impl Fn(i64, i64) -> Option<i64>) -> u32 {
+    let result = round(count.into(), unit).and_then(|result| result.try_into().ok());
+    let Some(result) = result else { cannot_round(count, unit) };
+    result
+}
+
 #[cold]
 #[track_caller]
-fn cannot_round(count: i64, unit: i64) -> ! {
-    panic!("cannot round {count} by {unit}: the divisor must be positive, and the result fit i64")
+fn cannot_round<T: Display>(count: T, unit: i64) -> ! {
+    let ty = type_name::<T>();
+    panic!("cannot round {count} by {unit}: the divisor must be positive, and the result fit {ty}")
 }
 
 fn too_wide(count: i64, ty: &str, at: &Location<'_>) -> Error {

@@ -11,6 +11,11 @@ macro_rules! formats {
         impl Format {
             $(#[doc = concat!("`ge::FORMAT_", stringify!($name), "`.")] pub const $name: Self = Self($code);)*
 
+            /// The name of the primary format, if it is one of these.
+            pub(crate) const fn name(self) -> Option<&'static str> {
+                match self.primary().0 { $($code => Some(stringify!($name)),)* _ => None }
+            }
+
             pub(crate) const NAMED: &[(Self, &str)] = &[$((Self::$name, stringify!($name))),*];
         }
 

@@ -78,7 +78,7 @@ mod unwind;
 pub mod verify;
 
 host! {
-    pub use arith::Count;
+    pub use arith::{Count, Count32};
     pub use error::{Error, ErrorKind, Result};
     pub use op::plan::Plan;
     pub use op::{Call, CompileInfo, Determinism};
@@ -107,7 +107,7 @@ pub mod prelude {
     host! {
         pub use crate::split::{Broadcast, Buffer, Even, Grid, Tiles, Ub, broadcast};
         pub use crate::verify::{Core, Region};
-        pub use crate::{CompileInfo, Count, Determinism, Family, Plan, Platform, Result};
+        pub use crate::{CompileInfo, Count, Count32, Determinism, Family, Plan, Platform, Result};
         pub use crate::{HostTensor, StridedTensor, Tensor, TensorList};
         pub use crate::{checked, decline, ensure, op_args, op_tiling, refuse};
     }

@@ -107,13 +107,20 @@ pub use tiling_macros::tiling_key;
 /// | `keys = PATTERN` | the values of its key type that it may return |
 /// | `core_type = Vector`, `Cube` or `Mix` | the [cores](crate::op::CoreType) of one block |
 /// | `kernel = fn(&mut Core, &Data, Key) -> Result<()>` | what the kernel does, to [`verify`](crate::verify) |
+/// | `kernel_file = "name"` | the kernel's file on its SoCs, for a generated `OpDef` |
+/// | `cores = Vector` | says that the operator uses [no cube core](crate::op::Cores) |
+/// | `matches = "op_def.cpp"` | fails the build where that `OpDef`, or an ini of `op_build`, differs |
+/// | `matches_soc = [Family, ...]` | the SoCs of that file to compare; the default is all |
 /// | `crate = path` | where `tiling_core` is |
+///
+/// Below it, each `#[combinations(of = [x, y], dtypes = [[F16, I8], ...])]` ties dtypes together. It
+/// may have `formats`, `soc` and `when` too.
 ///
 /// | Parameter | Types | Options |
 /// |---|---|---|
-/// | `#[input]` | [`Tensor`](crate::Tensor), [`HostTensor`](crate::HostTensor), or an `Option` or [`TensorList`](crate::TensorList) of one | `dtype`, `shape`, `rank`, `format`, `nonempty` |
-/// | `#[output]` | the same | the same, and `written` |
-/// | `#[attr]` | `i64`, `f32`, `bool`, `&str`, `DType`, a [`tiling_enum`] enum, slices | `default`, `one_of`, `range`, `examples` |
+/// | `#[input]` | [`Tensor`](crate::Tensor), [`HostTensor`](crate::HostTensor), or an `Option` or [`TensorList`](crate::TensorList) of one | `dtype`, `shape`, `rank`, `format`, `nonempty`, `name`, `read` |
+/// | `#[output]` | the same | the same, but `written` for `read`, and `in_place` |
+/// | `#[attr]` | `i64`, `f32`, `bool`, `&str`, `DType`, a [`tiling_enum`] enum, slices | `default`, `one_of`, `range`, `examples`, `name` |
 /// | `#[compile_info]` | a reference to a [`CompileInfo`](crate::CompileInfo) | |
 /// | none | `&Platform`, [`Determinism`](crate::Determinism) | |
 #[cfg(feature = "host")]
@@ -122,7 +129,7 @@ pub use tiling_macros::op_tiling;
 /// Declares the arguments that an operator's strategies share.
 ///
 /// The fields are written as the parameters of [`op_tiling`] are, and the struct has one lifetime.
-/// The one option is `crate = path`.
+/// It takes `#[combinations]`, and the options `cores`, `matches`, `matches_soc` and `crate`.
 ///
 /// ```
 /// # use tiling_core::prelude::*;

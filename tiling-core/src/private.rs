@@ -22,6 +22,8 @@ pub mod key_matches {
 
 pub mod matches {
     pub use crate::layout::matches::*;
+    #[cfg(feature = "host")]
+    pub use crate::op::matches::*;
 }
 
 // The metadata types are `#[non_exhaustive]`, so other crates build them through these.
@@ -120,13 +122,7 @@ mod host {
     /// Fails the build if a strategy names another operator than its arguments do.
     #[track_caller]
     pub const fn same_operator(named: &str, declared: &str) {
-        let (mut a, mut b) = (named.as_bytes(), declared.as_bytes());
-        while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b)
-            && *x == *y
-        {
-            (a, b) = (a_rest, b_rest);
-        }
-        if !a.is_empty() || !b.is_empty() {
+        if !crate::text::same_text(named, declared) {
             let message = super::Message::new("this tiling is for `").text(named);
             super::report(Some(
                 message.text("`, but takes the arguments of `").text(declared).text("`"),

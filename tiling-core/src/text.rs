@@ -1,4 +1,4 @@
-//! Phrases that several messages share.
+//! Phrases that several messages share, and comparisons of text for constants.
 
 use core::fmt::{self, Display};
 
@@ -22,4 +22,21 @@ pub(crate) fn choices<T: Display>(choices: impl IntoIterator<Item = T>) -> Strin
     let mut text = String::new();
     write_choices(&mut text, choices).expect("a String takes any text");
     text
+}
+
+/// `a == b`, for constants.
+#[doc(hidden)]
+pub const fn same_text(a: &str, b: &str) -> bool {
+    compare_text(a, b, false)
+}
+
+/// Whether two texts are the same, for constants.
+pub(crate) const fn compare_text(a: &str, b: &str, ignores_case: bool) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b)
+        && (*x == *y || (ignores_case && x.eq_ignore_ascii_case(y)))
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    a.is_empty() && b.is_empty()
 }

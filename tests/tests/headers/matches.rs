@@ -1,15 +1,18 @@
-//! `matches` on a struct and on a key.
+//! `matches` on a struct, a key and a signature.
 
 use crate::project::Project;
 
 #[test]
-fn each_difference_fails_at_its_field() {
+fn each_difference_fails_where_it_is() {
     let cases = trybuild::TestCases::new();
     cases.pass("tests/matches/agrees.rs");
     cases.compile_fail("tests/matches/differences.rs");
     cases.compile_fail("tests/matches/unreadable.rs");
     cases.pass("tests/matches/key_agrees.rs");
     cases.compile_fail("tests/matches/key_differences.rs");
+    cases.pass("tests/matches/op_agrees.rs");
+    cases.pass("tests/matches/op_refused_later.rs");
+    cases.compile_fail("tests/matches/op_differences.rs");
 }
 
 #[test]

@@ -3,10 +3,13 @@
 #![forbid(unsafe_code)]
 
 mod attrs;
+mod columns;
 mod data;
 mod in_place;
+mod inference;
 mod keys;
 mod lists;
+mod stamped;
 mod strategies;
 mod tensors;
 

@@ -4,6 +4,7 @@
 
 use super::message::{Fault, Message, report};
 use super::{FieldLayout, Scalar, StructLayout, Type};
+use crate::text::same_text;
 
 /// A struct of a header.
 #[derive(Debug)]
@@ -67,7 +68,7 @@ impl Matcher<'_> {
         let [field, later @ ..] = self.fields else { return None };
         self.fields = later;
         let member = match self.members {
-            [member, rest @ ..] if same(field.name, member.name) => {
+            [member, rest @ ..] if same_text(field.name, member.name) => {
                 self.members = rest;
                 member
             }
@@ -118,12 +119,12 @@ impl Matcher<'_> {
         };
         let (mut members, mut fields) = (self.members, self.fields);
         while let [member, rest @ ..] = members
-            && !same(member.name, field.name)
+            && !same_text(member.name, field.name)
         {
             members = rest;
         }
         while let [later, rest @ ..] = fields
-            && !same(later.name, next.name)
+            && !same_text(later.name, next.name)
         {
             fields = rest;
         }
@@ -145,7 +146,7 @@ impl Matcher<'_> {
             [] => self.ours.name,
         };
         matches!(field.ty, Type::Array(Type::Scalar(Scalar::U8), _))
-            && matches!(field.name.split_at_checked(owner.len()), Some((stem, end)) if same(stem, owner) && same(end, "PH"))
+            && matches!(field.name.split_at_checked(owner.len()), Some((stem, end)) if same_text(stem, owner) && same_text(end, "PH"))
     }
 
     const fn hint_at_rule(&self, message: Message) -> Message {
@@ -172,18 +173,6 @@ const fn but(message: Message, place: &str) -> Message {
     message.text(", but ").text(place).text(" has ")
 }
 
-const fn same(a: &str, b: &str) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let mut left = a.len();
-    if left != b.len() {
-        return false;
-    }
-    while left > 0 && a[left - 1] == b[left - 1] {
-        left -= 1;
-    }
-    left == 0
-}
-
 const fn same_type(ty: &Type, dims: &[usize], element: &Element) -> bool {
     match (ty, dims, element) {
         (Type::Array(inner, len), [dim, rest @ ..], _) => {
@@ -193,7 +182,7 @@ const fn same_type(ty: &Type, dims: &[usize], element: &Element) -> bool {
         (Type::Scalar(scalar) | Type::Enum(scalar, _), [], Element::Scalar { names }) => {
             let mut names = *names;
             while let [name, rest @ ..] = names
-                && !same(name, scalar.name())
+                && !same_text(name, scalar.name())
             {
                 names = rest;
             }

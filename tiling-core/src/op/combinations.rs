@@ -14,11 +14,13 @@ use crate::{DType, DTypeSet, Error, Family, Format, Platform, Result};
 /// `Display` gives the table on one line.
 #[derive(Debug)]
 pub struct Combinations {
-    pub(super) tensors: &'static [&'static str],
+    tensors: &'static [&'static str],
+    /// The position of each of them in the signature.
+    positions: &'static [usize],
     /// Row after row.
-    pub(super) dtypes: &'static [DType],
+    dtypes: &'static [DType],
     /// As many as `dtypes`, or none.
-    pub(super) formats: &'static [Format],
+    formats: &'static [Format],
     pub(super) families: &'static [Family],
     pub(super) when: Option<fn(&Platform) -> bool>,
     rows_by_dtype: &'static [RowsByDType],
@@ -38,14 +40,23 @@ impl Rows {
     const NONE: Self = Self([0; 2]);
     const ALL: Self = Self([u128::MAX; 2]);
 
-    const fn with(mut self, row: usize) -> Self {
-        self.0[row / 128] |= 1 << (row % 128);
+    const fn toggled(mut self, row: usize) -> Self {
+        self.0[row / 128] ^= 1 << (row % 128);
         self
     }
 
     #[inline(always)]
     const fn and(self, other: Self) -> Self {
         Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+
+    #[inline(always)]
+    const fn first(self) -> Option<usize> {
+        match self.0 {
+            [0, 0] => None,
+            [0, high] => Some(128 + high.trailing_zeros() as usize),
+            [low, _] => Some(low.trailing_zeros() as usize),
+        }
     }
 
     const fn contains(self, row: usize) -> bool {
@@ -61,7 +72,7 @@ pub const fn rows_by_dtype<const N: usize>(table: &[[DType; N]]) -> [RowsByDType
     while cell < table.len() * N {
         let (row, place) = (cell / N, cell % N);
         let set = &mut sets[place][table[row][place] as usize];
-        *set = set.with(row);
+        *set = set.toggled(row);
         cell += 1;
     }
     sets
@@ -70,7 +81,7 @@ pub const fn rows_by_dtype<const N: usize>(table: &[[DType; N]]) -> [RowsByDType
 #[track_caller]
 #[doc(hidden)]
 pub const fn combinations<const N: usize>(
-    tensors: &'static [&'static str; N],
+    (tensors, positions): (&'static [&'static str; N], &'static [usize; N]),
     (dtypes, rows_by_dtype): (&'static [[DType; N]], &'static [RowsByDType; N]),
     formats: &'static [[Format; N]],
     families: &'static [Family],
@@ -81,7 +92,7 @@ pub const fn combinations<const N: usize>(
         "`formats` needs one row for each row of `dtypes`"
     );
     let (dtypes, formats) = (dtypes.as_flattened(), formats.as_flattened());
-    Combinations { tensors, dtypes, formats, families, when, rows_by_dtype }
+    Combinations { tensors, positions, dtypes, formats, families, when, rows_by_dtype }
 }
 
 impl Combinations {
@@ -103,10 +114,15 @@ impl Combinations {
         self.families.is_empty() && self.when.is_none()
     }
 
-    /// Each of `rows` with its format at `place`; none if the table has no formats.
-    fn formats_in(&self, rows: Rows, place: usize) -> impl Iterator<Item = (usize, Format)> {
-        let formats = self.formats.iter().copied().skip(place).step_by(self.tensors.len());
-        formats.enumerate().filter(move |&(row, _)| rows.contains(row))
+    const fn rows_with_format(&self, mut rows: Rows, place: usize, format: Format) -> Rows {
+        let mut kept = Rows::NONE;
+        while let Some(row) = rows.first() {
+            if self.formats[row * self.tensors.len() + place].code() == format.code() {
+                kept = kept.toggled(row);
+            }
+            rows = rows.toggled(row);
+        }
+        kept
     }
 }
 
@@ -145,7 +161,7 @@ pub struct Fitting {
 
 impl Fitting {
     #[inline(always)]
-    pub fn new(
+    pub const fn new(
         signature: &'static Signature,
         table: &'static Combinations,
         family: Option<Family>,
@@ -153,9 +169,30 @@ impl Fitting {
         Self { signature, table, family, rows: Rows::ALL }
     }
 
-    /// The place of this tensor in the table, if the table asks anything of it.
-    pub(super) fn place_of(&self, name: &str) -> Option<usize> {
-        self.family.and(self.table.tensors.iter().position(|&tied| tied == name))
+    /// The place in the table of the tensor at `position`, if the table asks anything of it.
+    pub(super) const fn place_of(&self, position: usize) -> Option<usize> {
+        let (positions, mut place) = (self.table.positions, 0);
+        while place < positions.len() && positions[place] != position {
+            place += 1;
+        }
+        if self.family.is_some() && place < positions.len() { Some(place) } else { None }
+    }
+
+    /// Narrows each of `ties` by the tensor at `position`, and says if all still have a row.
+    pub(super) const fn narrow_all(
+        mut ties: &mut [Self],
+        position: usize,
+        dtype: DType,
+        format: Format,
+    ) -> bool {
+        while let [tie, rest @ ..] = ties {
+            if let Some(place) = tie.place_of(position) {
+                let Some(narrowed) = tie.with(place, dtype, Some(format)) else { return false };
+                *tie = narrowed;
+            }
+            ties = rest;
+        }
+        true
     }
 
     /// Keeps the rows that fit the tensors at `place`, and refuses them if none is left.
@@ -177,13 +214,17 @@ impl Fitting {
 
     /// What is left if the tensor at `place` has this dtype, and this format if one is given.
     #[inline(always)]
-    pub(super) fn with(self, place: usize, dtype: DType, format: Option<Format>) -> Option<Self> {
+    pub(super) const fn with(
+        self,
+        place: usize,
+        dtype: DType,
+        format: Option<Format>,
+    ) -> Option<Self> {
         let mut rows = self.rows.and(self.table.rows_by_dtype[place][dtype as usize]);
-        if let Some(format) = format.filter(|_| !self.table.formats.is_empty()) {
-            let fitting = self.table.formats_in(rows, place).filter(|it| it.1 == format.primary());
-            rows = fitting.fold(Rows::NONE, |rows, (row, _)| rows.with(row));
+        if let (Some(format), [_, ..]) = (format, self.table.formats) {
+            rows = self.table.rows_with_format(rows, place, format.primary());
         }
-        (rows != Rows::NONE).then_some(Self { rows, ..self })
+        if rows.first().is_some() { Some(Self { rows, ..self }) } else { None }
     }
 
     /// The dtypes that the tensor at `place` may still have.
@@ -199,7 +240,9 @@ impl Fitting {
     /// The formats that it may have with `dtype`; none if the table does not say.
     pub(super) fn formats(self, place: usize, dtype: DType) -> impl Iterator<Item = Format> {
         let rows = self.family.and(self.with(place, dtype, None)).map_or(Rows::NONE, |it| it.rows);
-        self.table.formats_in(rows, place).map(|(_, format)| format)
+        let column =
+            self.table.formats.iter().copied().skip(place).step_by(self.table.tensors.len());
+        column.enumerate().filter(move |&(row, _)| rows.contains(row)).map(|(_, format)| format)
     }
 
     pub(super) fn refusal(self, place: usize, dtype: DType, format: Format) -> Error {

@@ -8,6 +8,7 @@ pub use super::combinations::{RowsByDType, combinations, rows_by_dtype};
 use super::frame::Outputs;
 use super::infer::Rules;
 use super::input::Input;
+use super::matches::Config;
 use super::setup::Preparation;
 use super::{AttrDomain, AttrParam, AttrValue, Combinations, Cores, Setup, Signature, TensorParam};
 use crate::{DTypeSet, Format, MAX_RANK, Result};
@@ -17,6 +18,7 @@ pub struct Arguments {
     pub outputs: &'static [TensorParam],
     pub attrs: &'static [AttrParam],
     pub combinations: &'static [Combinations],
+    pub defined: &'static [Config],
     pub compile_info_checks: &'static [fn(&Setup) -> Result<()>],
 }
 
@@ -28,7 +30,8 @@ pub const fn signature(
     arguments: Arguments,
     prepare_outputs: fn(&mut Preparation<'_>) -> Result<Outputs>,
 ) -> Signature {
-    let Arguments { inputs, outputs, attrs, combinations, compile_info_checks } = arguments;
+    let Arguments { inputs, outputs, attrs, combinations, defined, compile_info_checks } =
+        arguments;
     Signature {
         name,
         doc,
@@ -38,6 +41,7 @@ pub const fn signature(
         attrs,
         combinations,
         cores,
+        defined,
         compile_info_checks,
         prepare_outputs,
     }

@@ -16,6 +16,8 @@ pub(crate) mod frame;
 pub(crate) mod infer;
 pub(crate) mod input;
 mod launch;
+#[doc(hidden)]
+pub(crate) mod matches;
 pub(crate) mod plan;
 mod registry;
 #[doc(hidden)]

@@ -236,7 +236,11 @@ impl Operator {
         });
         let on_cubes =
             on_cubes.map(|it| format!("{it:?} runs on cube cores, despite `cores = Vector`"));
-        rivals.chain(defaults).chain(on_cubes).map(|fault| format!("{}: {fault}", self.name()))
+        rivals
+            .chain(defaults)
+            .chain(on_cubes)
+            .chain(self.refused_column())
+            .map(|fault| format!("{}: {fault}", self.name()))
     }
 }
 

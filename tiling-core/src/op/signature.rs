@@ -5,6 +5,7 @@ use std::ops::{Bound, RangeInclusive};
 
 use super::frame::Outputs;
 use super::infer::Rules;
+use super::matches::Config;
 use super::setup::Preparation;
 use super::{AttrKind, AttrValue, Combinations, Setup};
 use crate::lookup::{nearest, unknown};
@@ -31,6 +32,8 @@ pub struct Signature {
     pub cores: Cores,
     /// The path of the module that declares it.
     pub(super) module: &'static str,
+    /// The columns of the `OpDef` that it `matches`.
+    pub(super) defined: &'static [Config],
     pub(crate) compile_info_checks: &'static [fn(&Setup) -> Result<()>],
     pub(super) prepare_outputs: fn(&mut Preparation<'_>) -> Result<Outputs>,
 }
@@ -58,6 +61,14 @@ impl Signature {
     /// The inputs, and then the outputs.
     pub(crate) fn tensors(&self) -> impl Iterator<Item = &'static TensorParam> + use<> {
         self.inputs.iter().chain(self.outputs)
+    }
+
+    /// The tensor at this position of [`tensors`](Self::tensors).
+    pub(super) const fn tensor_at(&self, position: usize) -> &'static TensorParam {
+        match position.checked_sub(self.inputs.len()) {
+            Some(index) => &self.outputs[index],
+            None => &self.inputs[position],
+        }
     }
 
     /// The input or output of this name.

@@ -19,8 +19,8 @@ macro_rules! families {
 
         impl Family {
             /// The family with this `Short_SoC_version`, in any letter case.
-            pub fn from_name(name: &str) -> Self {
-                $(if name.eq_ignore_ascii_case(stringify!($family)) {
+            pub const fn from_name(name: &str) -> Self {
+                $(if crate::text::compare_text(name, stringify!($family), true) {
                     return Self::$family;
                 })*
                 Self::Other

@@ -18,6 +18,7 @@
 
 #[cfg(unix)]
 mod abort;
+mod agreement;
 mod attrs;
 mod draw;
 mod numbers;

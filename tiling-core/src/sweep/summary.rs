@@ -125,7 +125,8 @@ impl Imbalance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cause {
-    /// An [`ErrorKind::Bug`](crate::ErrorKind::Bug): a panic, or a plan that cannot launch.
+    /// An [`ErrorKind::Bug`](crate::ErrorKind::Bug): a panic, a plan that cannot launch, or a
+    /// result that depends on whether outputs are given or inferred.
     Bug,
     /// The verifier found a fault in the plan, and this one first.
     Fault(FindingKind),

@@ -1,6 +1,6 @@
 //! One call: planning it, verifying the plan, and mending the call after a refusal.
 
-use super::{Cause, Sweep, watch};
+use super::{Cause, Sweep, agreement, watch};
 use crate::error::Remedy;
 use crate::op::{Signature, Strategy, TensorParam};
 use crate::unwind::contain;
@@ -45,6 +45,7 @@ fn plan_and_verify(sweep: &Sweep, call: &Call) -> Outcome {
             Some(verify) => contain(|| verify.0(call, &plan)),
             None => verify_with(call, &tiler, Some(plan.strategy), &plan.launch, &plan.data),
         };
+        agreement::check(call, &tiler, &plan)?;
         Ok((report, plan))
     });
     let (report, plan) = match planned {

@@ -14,10 +14,10 @@ use crate::tokens::{constant_list, optional, ungrouped};
 
 pub(super) struct Combinations {
     pub(super) tensors: Vec<Ident>,
-    pub(super) dtypes: Expr,
+    dtypes: Expr,
     formats: Option<Expr>,
     families: TokenStream,
-    pub(super) when: Option<Expr>,
+    when: Option<Expr>,
 }
 
 impl Combinations {
@@ -81,11 +81,11 @@ impl Combinations {
         let Self { dtypes, families, .. } = self;
         let (core, count, when) =
             (&declaration.core, self.tensors.len(), optional(self.when.as_ref()));
-        let params = self
-            .tensors
-            .iter()
-            .filter_map(|ident| declaration.params.iter().find(|it| it.ident == *ident));
-        let names = params.map(Param::name);
+        let tied = self.tensors.iter().filter_map(|ident| {
+            declaration.tensors().enumerate().find(|(_, (param, _))| param.ident == *ident)
+        });
+        let (positions, names): (Vec<_>, Vec<_>) =
+            tied.map(|(at, (param, _))| (at, param.name())).unzip();
         let formats = constant_list(
             self.formats.as_ref(),
             quote!([#core::Format; #count]),
@@ -93,7 +93,7 @@ impl Combinations {
         );
         let (rows, index) = (quote!(__ROWS), quote!(__INDEX));
         let checked = quote_spanned! {dtypes.span()=>
-            __tiling::declare::combinations(&[#(#names),*], (#rows, #index), #formats, #families, #when)
+            __tiling::declare::combinations((&[#(#names),*], &[#(#positions),*]), (#rows, #index), #formats, #families, #when)
         };
         let indexed = quote_spanned!(dtypes.span()=> __tiling::declare::rows_by_dtype(#rows));
         quote!({

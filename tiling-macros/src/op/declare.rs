@@ -9,7 +9,7 @@ use super::param::{AttrRules, Param, Role, TensorRules};
 use crate::tokens::{optional, ungrouped, ungrouped_type};
 
 /// A value of an attr. A list is a slice, but may be written as an array.
-pub(super) fn attr_value(param: &Param, value: &Expr) -> TokenStream {
+fn attr_value(param: &Param, value: &Expr) -> TokenStream {
     let is_slice = matches!(&param.spelling, Type::Reference(it) if matches!(ungrouped_type(&it.elem), Type::Slice(_)));
     if is_slice || matches!(ungrouped(value), Expr::Array(_) | Expr::Repeat(_)) {
         quote!(&(#value)[..])
@@ -19,7 +19,7 @@ pub(super) fn attr_value(param: &Param, value: &Expr) -> TokenStream {
 }
 
 /// An expression much as it was written. Tokens print with a space between most of them.
-fn source_text(expr: &Expr) -> String {
+pub(super) fn source_text(expr: &Expr) -> String {
     let tight = [
         ("(- ", "(-"),
         ("[- ", "[-"),
@@ -38,7 +38,8 @@ fn source_text(expr: &Expr) -> String {
 
 impl Declaration {
     /// `static __SIGNATURE`. Its address tells the registry that two strategies share it.
-    pub(super) fn signature(&self) -> TokenStream {
+    /// `families` are those that have a tiling; none if all may.
+    pub(super) fn signature(&self, families: &TokenStream) -> TokenStream {
         let Self { core, name, doc, .. } = self;
         let mut inputs = Vec::from_iter(self.tensors().enumerate().map(|it| self.tensor(it)));
         let outputs = inputs.split_off(self.inputs().count());
@@ -49,7 +50,11 @@ impl Declaration {
         let count = self.combinations.len();
         let cores = self.cores.as_ref().map_or(quote!(Mixed), |cores| quote!(#cores));
         let prepare_outputs = self.prepare_outputs();
+        let defined = self.matches.as_ref().map_or(quote!(&[]), |def| def.configs(self));
+        let comparisons = self.matches.as_ref().map(|def| def.expand(self, families));
         quote! {
+            #comparisons
+
             static __COMBINATIONS: [#core::op::Combinations; #count] = [#(#combinations),*];
 
             #[allow(non_snake_case)]
@@ -63,6 +68,7 @@ impl Declaration {
                     outputs: &[#(#outputs),*],
                     attrs: &[#(#attrs),*],
                     combinations: &__COMBINATIONS,
+                    defined: #defined,
                     compile_info_checks: &[#(__tiling::check_compile_info::<<#infos as ::core::ops::Deref>::Target>),*],
                 },
                 |__preparation| { #prepare_outputs },
@@ -83,9 +89,7 @@ impl Declaration {
         let shape_rule = source(rules.shape.as_ref());
         let read_rule = source(rules.used.as_ref().filter(|_| is_input));
         let written_rule = source(rules.used.as_ref().filter(|_| !is_input));
-        let replaced =
-            self.inputs().find(|(input, _)| Some(&input.ident) == rules.in_place.as_ref());
-        let in_place = optional(replaced.map(|(input, _)| input.name()));
+        let in_place = optional(self.replaced_by(rules).map(Param::name));
         let (ranks, formats, nonempty) = (rules.ranks(), rules.formats(&self.core), rules.nonempty);
         let functions = self.rule_functions(position, param, rules);
         quote! {

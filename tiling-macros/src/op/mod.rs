@@ -6,6 +6,7 @@ mod bind;
 mod combinations;
 mod declare;
 mod infer;
+mod matches;
 mod param;
 mod reads;
 mod strategy;
@@ -20,6 +21,7 @@ use syn::{Attribute, Fields, GenericParam, Item, Token};
 use crate::errors::Errors;
 use crate::options::{self, Options};
 use combinations::Combinations;
+use matches::Matches;
 use param::{AttrRules, Param, Role, TensorRules};
 pub(crate) use strategy::expand as expand_tiling;
 
@@ -31,6 +33,7 @@ struct Declaration {
     params: Vec<Param>,
     combinations: Vec<Combinations>,
     cores: Option<Ident>,
+    matches: Option<Matches>,
 }
 
 impl Declaration {
@@ -45,10 +48,16 @@ impl Declaration {
         param::refuse_namesakes(&params, errors);
         let cores = options.value("cores", errors);
         let combinations = Combinations::take(attrs, &params, &core, errors);
-        let declaration =
-            Self { core, name, doc: options::doc(attrs), params, combinations, cores };
+        let doc = options::doc(attrs);
+        let mut declaration = Self { core, name, doc, params, combinations, cores, matches: None };
         declaration.check_in_place(errors);
+        declaration.matches = Matches::parse(options, &declaration, errors);
         declaration
+    }
+
+    /// The input that an output with these rules is in place of.
+    fn replaced_by(&self, rules: &TensorRules) -> Option<&Param> {
+        self.inputs().map(|(input, _)| input).find(|it| Some(&it.ident) == rules.in_place.as_ref())
     }
 
     fn check_in_place(&self, errors: &mut Errors) {
@@ -137,7 +146,7 @@ pub(crate) fn expand_args(
     item.attrs.push(syn::parse_quote!(#[allow(dead_code)]));
 
     let ident = name.and(Some(&item.ident))?;
-    let (core, signature) = (&declaration.core, declaration.signature());
+    let (core, signature) = (&declaration.core, declaration.signature(&quote!(&[])));
     let prepare = declaration.prepare(quote!(__strategy(&#ident { #(#fields),* }, __frame)));
     Some(quote! {
         use #core::__private as __tiling;

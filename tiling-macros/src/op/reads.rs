@@ -30,14 +30,26 @@ impl Declaration {
 
     /// Each use of a parameter in `expr`, in order of appearance.
     pub(super) fn reads(&self, expr: impl ToTokens) -> Vec<(&Param, Read)> {
-        let tokens = flattened(expr.to_token_stream());
+        let expr = expr.to_token_stream();
+        self.reads_within(expr.clone(), may_bind_names(expr))
+    }
+
+    /// If names `may_be_shadowed`, that of a parameter need not stand for it.
+    fn reads_within(&self, expr: TokenStream, may_be_shadowed: bool) -> Vec<(&Param, Read)> {
+        let tokens = flattened(expr);
         let mut reads = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
             match token {
-                TokenTree::Group(group) => reads.extend(self.reads(group.stream())),
+                TokenTree::Group(group) => {
+                    reads.extend(self.reads_within(group.stream(), may_be_shadowed))
+                }
                 TokenTree::Ident(ident) if !is_member(&tokens[..index]) => {
                     let param = self.params.iter().find(|param| param.ident == *ident);
-                    reads.extend(param.map(|param| (param, self.read_by(&tokens[index + 1..]))));
+                    reads.extend(
+                        param.map(|param| {
+                            (param, self.read_by(&tokens[index + 1..], may_be_shadowed))
+                        }),
+                    );
                 }
                 // A format string captures by name.
                 TokenTree::Literal(literal) => {
@@ -58,7 +70,7 @@ impl Declaration {
     }
 
     /// What is read of a tensor that `rest` follows.
-    fn read_by(&self, rest: &[TokenTree]) -> Read {
+    fn read_by(&self, rest: &[TokenTree], may_be_shadowed: bool) -> Read {
         let [dot, TokenTree::Ident(method), TokenTree::Group(arguments), ..] = rest else {
             return Read::All;
         };
@@ -67,7 +79,7 @@ impl Declaration {
             "len" | "is_empty" | "is_some" | "is_none" => Read::Count,
             "dtype" => Read::DType,
             "rank" => Read::Rank,
-            "dim" | "dim_or_one" if self.stands_alone(arguments.stream()) => {
+            "dim" | "dim_or_one" if self.stands_alone(arguments.stream(), may_be_shadowed) => {
                 Read::Dim(arguments.stream())
             }
             "rows" => Read::Rows,
@@ -77,17 +89,17 @@ impl Declaration {
     }
 
     /// Whether an expression can be moved out of its surroundings: it has no variable of theirs.
-    fn stands_alone(&self, expr: TokenStream) -> bool {
+    fn stands_alone(&self, expr: TokenStream, may_be_shadowed: bool) -> bool {
         let tokens = flattened(expr);
         tokens.iter().enumerate().all(|(index, token)| match token {
-            TokenTree::Group(group) => self.stands_alone(group.stream()),
+            TokenTree::Group(group) => self.stands_alone(group.stream(), may_be_shadowed),
             TokenTree::Ident(ident) => {
                 let is_keyword_or_type =
                     ["as", "i32", "i64", "isize", "usize"].iter().any(|it| ident == it);
                 is_keyword_or_type
                     || is_member(&tokens[..index])
                     || ident.to_string().starts_with(char::is_uppercase)
-                    || self.params.iter().any(|param| param.ident == *ident)
+                    || (!may_be_shadowed && self.params.iter().any(|param| param.ident == *ident))
             }
             _ => true,
         })
@@ -109,6 +121,15 @@ pub(super) fn functions(expr: impl ToTokens) -> Vec<String> {
     }
     names.retain(|name| name.starts_with(char::is_lowercase));
     names
+}
+
+/// Whether `expr` may have a closure or a pattern.
+fn may_bind_names(expr: TokenStream) -> bool {
+    expr.into_iter().any(|token| match &token {
+        TokenTree::Group(group) => may_bind_names(group.stream()),
+        TokenTree::Ident(ident) => ["for", "if", "let", "match"].iter().any(|it| ident == it),
+        other => is_punct(other, '|'),
+    })
 }
 
 /// Whether a name after these tokens is a field or a method. After two dots it ends a range.

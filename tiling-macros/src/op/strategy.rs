@@ -73,7 +73,7 @@ pub(crate) fn expand(
             let declaration = declaration?;
             let idents = declaration.params.iter().map(|param| &param.ident);
             let emit = emit(quote!(#(#idents),*));
-            (declaration.signature(), quote!(&__SIGNATURE), declaration.prepare(emit))
+            (declaration.signature(&families), quote!(&__SIGNATURE), declaration.prepare(emit))
         }
     };
 

@@ -14,6 +14,7 @@ const UNTILED: Tiles = Tiles { size: 1, count: 1, tail: 1 };
 /// Applies GELU, and quantises by a given scale or by each row's maximum.
 #[op_args(GeluQuant, cores = Vector)]
 #[combinations(of = [y], dtypes = [[I8]], when = |soc| !soc.is_regbase())]
+#[combinations(of = [x, input_scale], dtypes = [[F32, F32], [F16, F16]], soc = [KirinX90, Kirin9030])]
 struct GeluQuant<'a> {
     platform: &'a Platform,
     #[input(dtype = [F32, F16, Bf16], rank = ..=8)]

@@ -6,6 +6,7 @@ use super::Scope;
 use super::dtypes::{shapeless, ties};
 use crate::op::combinations::Fitting;
 use crate::op::expected::ExpectedDTypes;
+use crate::op::matches::{Defined, has_format};
 use crate::op::{
     AttrDomain, AttrKind, AttrParam, AttrValue, Operator, Setup, Signature, TensorParam,
 };
@@ -58,23 +59,39 @@ impl Operator {
         };
         Ok(found.into_iter().map(column).collect())
     }
+
+    /// Why it would refuse a column of the `OpDef` that it `matches`, if it would. The build has
+    /// checked that as far as a constant can.
+    pub(in crate::op) fn refused_column(&self) -> Option<String> {
+        let signature = self.signature();
+        signature.defined.iter().find_map(|config| {
+            let soc =
+                self.socs().into_iter().find(|soc| soc.family == Family::from_name(config.soc))?;
+            (0..config.columns).find_map(|index| {
+                let column = Defined { config, index };
+                // An error says only that the attrs that decide cannot be listed.
+                let Search { found, reached, .. } =
+                    Search::run(signature, soc, Some(column)).ok()?;
+                found.is_empty().then(|| column.refusal(signature, reached).as_str().to_owned())
+            })
+        })
+    }
 }
 
 /// Tries the tensors' dtypes and formats in order, going on with each that the rules allow.
-struct Search<'a> {
+struct Search {
     /// The one column to try, in place of all.
-    only: Option<&'a [(DType, Format)]>,
+    only: Option<Defined>,
     /// With formats as codes, which have an order.
     found: BTreeSet<Vec<(DType, u32)>>,
+    /// The most tensors that the rules have allowed in a row.
+    reached: usize,
 }
 
-impl<'a> Search<'a> {
-    fn run(
-        signature: &'static Signature,
-        soc: &Platform,
-        only: Option<&'a [(DType, Format)]>,
-    ) -> Result<Self> {
-        let (setup, mut search) = (Setup::new(soc.clone()), Self { only, found: BTreeSet::new() });
+impl Search {
+    fn run(signature: &'static Signature, soc: &Platform, only: Option<Defined>) -> Result<Self> {
+        let (setup, mut search) =
+            (Setup::new(soc.clone()), Self { only, found: BTreeSet::new(), reached: 0 });
         contain(|| {
             attr_choices(signature)?.iter().try_for_each(|attrs| {
                 let mut scope =
@@ -100,20 +117,29 @@ impl<'a> Search<'a> {
                 Ok(())
             };
         };
-        for (dtype, format) in self.candidates(scope, param, ties)? {
-            let narrow = |tie: &Fitting| match tie.place_of(param.name) {
-                Some(place) => tie.with(place, dtype, Some(format)),
-                None => Some(*tie),
-            };
-            let Some(ties) = ties.iter().map(narrow).collect::<Option<Vec<_>>>() else { continue };
-            scope.tensors.push(vec![TensorRef {
-                format,
-                origin_format: format,
-                ..shapeless(dtype)
-            }]);
-            self.extend(scope, &ties)?;
-            scope.tensors.pop();
+        if self.only.is_some_and(|column| column.cell(position).0.is_none()) {
+            return self.extend_by(Vec::new(), scope, ties);
         }
+        for (dtype, format) in self.candidates(scope, param, ties)? {
+            let mut ties = ties.to_vec();
+            if Fitting::narrow_all(&mut ties, position, dtype, format) {
+                let tensor = TensorRef { format, origin_format: format, ..shapeless(dtype) };
+                self.extend_by(vec![tensor], scope, &ties)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn extend_by(
+        &mut self,
+        tensors: Vec<TensorRef<'static>>,
+        scope: &mut Scope<'_>,
+        ties: &[Fitting],
+    ) -> Result<()> {
+        scope.tensors.push(tensors);
+        self.reached = self.reached.max(scope.tensors.len());
+        self.extend(scope, ties)?;
+        scope.tensors.pop();
         Ok(())
     }
 
@@ -124,15 +150,14 @@ impl<'a> Search<'a> {
         param: &TensorParam,
         ties: &[Fitting],
     ) -> Result<Vec<(DType, Format)>> {
-        let is_allowed =
-            |format: &Format| param.formats.is_empty() || param.formats.contains(format);
-        if let Some(column) = self.only {
-            let (dtype, format) = column[scope.tensors.len()];
+        let position = scope.tensors.len();
+        let is_allowed = |format: &Format| has_format(param.formats, *format);
+        if let Some((dtype, format)) = self.only.and_then(|column| column.cell(position).0) {
             let allowed = is_allowed(&format) && allows(scope, param, dtype).unwrap_or(true);
             return Ok(Vec::from_iter(allowed.then_some((dtype, format))));
         }
 
-        let tied = || ties.iter().filter_map(|tie| Some((*tie, tie.place_of(param.name)?)));
+        let tied = || ties.iter().filter_map(|tie| Some((*tie, tie.place_of(position)?)));
         let dtypes = tied()
             .map(|(tie, place)| tie.dtypes(place))
             .fold(DTypeSet::ALL, DTypeSet::intersection);

@@ -4,8 +4,8 @@ use super::Scope;
 use crate::op::combinations::Fitting;
 use crate::op::expected::ExpectedDTypes;
 use crate::op::rules::check_dtype;
-use crate::op::{Arity, AttrValue, Operator, Setup, Signature};
-use crate::{DType, DTypeSet, Error, Format, Result, TensorRef, UNKNOWN_RANK};
+use crate::op::{Arity, AttrValue, Setup, Signature};
+use crate::{DType, DTypeSet, Error, Format, Platform, Result, TensorRef, UNKNOWN_RANK};
 
 /// The value of a `dtype = ...`.
 #[derive(Debug)]
@@ -54,18 +54,20 @@ pub(super) fn ties(signature: &'static Signature, setup: &Setup) -> Vec<Fitting>
 }
 
 pub(super) fn of_tensors(
-    operator: &Operator,
+    signature: &'static Signature,
+    socs: &[&Platform],
     attrs: &[Option<AttrValue>],
     inputs: &[&[TensorRef<'_>]],
 ) -> Result<Vec<Vec<DType>>> {
     let dtypes = |tensors: &&[TensorRef<'_>]| Vec::from_iter(tensors.iter().map(|it| it.dtype));
     let inputs = Vec::from_iter(inputs.iter().map(dtypes));
-    infer(operator, attrs, &Vec::from_iter(inputs.iter().map(Vec::as_slice)))
+    infer(signature, socs, attrs, &Vec::from_iter(inputs.iter().map(Vec::as_slice)))
 }
 
-/// What all the families that take these inputs agree on.
+/// What all of `socs` that take these inputs agree on.
 pub(super) fn infer(
-    operator: &Operator,
+    signature: &'static Signature,
+    socs: &[&Platform],
     attrs: &[Option<AttrValue>],
     inputs: &[&[DType]],
 ) -> Result<Vec<Vec<DType>>> {
@@ -79,20 +81,15 @@ pub(super) fn infer(
             }
             (so_far, next) => so_far.or(next),
         };
-    let answers = operator.socs().into_iter().map(|soc| {
+    let answers = socs.iter().map(|&soc| {
         let setup = Setup::new(soc.clone());
-        let scope = Scope {
-            signature: operator.signature(),
-            setup: Some(&setup),
-            attrs,
-            tensors: Vec::new(),
-        };
-        infer_on(scope, ties(operator.signature(), &setup), inputs)
+        let scope = Scope { signature, setup: Some(&setup), attrs, tensors: Vec::new() };
+        infer_on(scope, ties(signature, &setup), inputs)
     });
     answers.reduce(merge).unwrap_or_else(|| {
         Err(Error::refused(
             &["op"],
-            format_args!("{} has no tiling for a built-in SoC", operator.name()),
+            format_args!("{} has no tiling for a built-in SoC", signature.name),
         ))
     })
 }
@@ -115,7 +112,7 @@ fn infer_on(
         let ruled = param.rules.dtype.map_or(Ok(None), |rule| rule(&scope))?;
         let ruled = ruled.unwrap_or(DTypes::All(DTypeSet::ALL));
         if given.is_none() {
-            let tied = ties.iter().filter_map(|tie| Some(tie.dtypes(tie.place_of(param.name)?)));
+            let tied = ties.iter().filter_map(|tie| Some(tie.dtypes(tie.place_of(position)?)));
             let tied = tied.fold(DTypeSet::ALL, DTypeSet::intersection);
             let dtypes = choose(&ruled, tied, param.arity);
             scope.tensors[position] = dtypes.iter().copied().map(shapeless).collect();
@@ -131,7 +128,7 @@ fn infer_on(
             (Some(_), _) => check_dtype(tensors.get(0), &ruled, culprits)?,
         }
         for tie in &mut ties {
-            let Some(place) = tie.place_of(param.name) else { continue };
+            let Some(place) = tie.place_of(position) else { continue };
             for &TensorRef { dtype, .. } in &scope.tensors[position] {
                 *tie = tie
                     .with(place, dtype, None)

@@ -12,13 +12,14 @@ mod shapes;
 pub use columns::Column;
 pub use dtypes::DTypes;
 pub use scope::Scope;
+pub(crate) use shapes::may_agree;
 pub use shapes::{Shapes, call_with_dims, known_dim};
 
 use super::input::only_one;
 use super::rules::Culprits;
 use super::{Arity, AttrValue, Operator, Output, Signature};
 use crate::unwind::contain;
-use crate::{DType, Error, Operand, Result};
+use crate::{DType, Error, Operand, Platform, Result};
 
 /// A rule as a function. `None` means that it reads what is not known.
 type Rule<T> = fn(&Scope<'_>) -> Result<Option<T>>;
@@ -59,7 +60,8 @@ impl Operator {
     ) -> Result<Vec<Vec<DType>>> {
         self.inferring(attrs, |attrs| {
             dtypes::infer(
-                self,
+                self.signature(),
+                &self.socs(),
                 attrs,
                 &declared_inputs(self.signature(), inputs.iter().map(Vec::as_slice))?,
             )
@@ -87,7 +89,8 @@ impl Operator {
         self.inferring(attrs, |attrs| {
             let inputs = declared_inputs(self.signature(), inputs.iter().map(Operand::tensors))?;
             // A shape rule may read an output's dtype, and else does without it.
-            let dtypes = dtypes::of_tensors(self, attrs, &inputs).unwrap_or_default();
+            let dtypes = dtypes::of_tensors(self.signature(), &self.socs(), attrs, &inputs)
+                .unwrap_or_default();
             let outputs = shapes::infer(self.signature(), attrs, &inputs, &dtypes)?;
             let shapes = |output: Output| output.tensors.into_iter().map(|it| it.shape).collect();
             Ok(outputs.into_iter().map(shapes).collect())
@@ -105,9 +108,19 @@ impl Operator {
         attrs: &[(String, AttrValue)],
         inputs: &[Operand<'_>],
     ) -> Result<Vec<Output>> {
+        self.infer_on(&self.socs(), attrs, inputs)
+    }
+
+    /// As [`infer`](Self::infer), with the dtypes that these SoCs agree on.
+    pub(crate) fn infer_on(
+        &self,
+        socs: &[&Platform],
+        attrs: &[(String, AttrValue)],
+        inputs: &[Operand<'_>],
+    ) -> Result<Vec<Output>> {
         self.inferring(attrs, |attrs| {
             let inputs = declared_inputs(self.signature(), inputs.iter().map(Operand::tensors))?;
-            let dtypes = dtypes::of_tensors(self, attrs, &inputs)?;
+            let dtypes = dtypes::of_tensors(self.signature(), socs, attrs, &inputs)?;
             shapes::check(self.signature(), attrs, &inputs)?;
             shapes::infer(self.signature(), attrs, &inputs, &dtypes)
         })

@@ -35,7 +35,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn param(&self, position: usize) -> &'static TensorParam {
-        self.signature.tensors().nth(position).expect("the position is that of a tensor")
+        self.signature.tensor_at(position)
     }
 
     /// Whether the tensor's rules hold in this call, if that can be told.

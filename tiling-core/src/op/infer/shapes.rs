@@ -172,7 +172,8 @@ pub(super) fn check(
     Ok(())
 }
 
-fn may_agree(a: &[i64], b: &[i64]) -> bool {
+/// Whether two shapes are the same for some values of their unknown dims.
+pub(crate) fn may_agree(a: &[i64], b: &[i64]) -> bool {
     let dims_may_agree = |(&a, &b): (&i64, &i64)| a == b || a == UNKNOWN_DIM || b == UNKNOWN_DIM;
     match (a, b) {
         _ if a == UNKNOWN_RANK || b == UNKNOWN_RANK => true,

@@ -2,8 +2,8 @@
 
 mod argument;
 
-use tiling_core::Call;
 use tiling_core::op::{Operator, Setup};
+use tiling_core::{Call, Platform};
 
 use crate::error::{Error, Result};
 use crate::platform::PlatformArgs;
@@ -33,5 +33,23 @@ impl CallArgs {
         setup.compile_info = self.compile_info.clone().unwrap_or_default();
         let mut arguments = self.arguments.iter().map(String::as_str);
         arguments.try_fold(Call::of(operator, setup), argument::apply).map_err(Error::invalid)
+    }
+}
+
+/// A call that holds only inputs and attrs. Its platform means nothing.
+pub(crate) fn for_inference(operator: &'static Operator, arguments: &[String]) -> Result<Call> {
+    let empty = Call::of(operator, Setup::new(Platform::all()[0].clone()));
+    let call = arguments
+        .iter()
+        .map(String::as_str)
+        .try_fold(empty, argument::apply)
+        .map_err(Error::invalid)?;
+    let mut outputs = operator.signature().outputs.iter().zip(&call.outputs);
+    match outputs.find(|(_, tensors)| !tensors.is_empty()) {
+        Some((param, _)) => Err(Error::invalid(format!(
+            "`{}` is an output; give only inputs and attrs",
+            param.name
+        ))),
+        None => Ok(call),
     }
 }

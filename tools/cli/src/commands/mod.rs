@@ -12,6 +12,7 @@ mod diff;
 mod generate;
 mod header;
 mod import;
+mod infer;
 mod layout;
 mod list;
 mod new;
@@ -49,6 +50,7 @@ pub(crate) enum Command {
     Describe(describe::Args),
     Socs(socs::Args),
     Plan(plan::Args),
+    Infer(infer::Args),
     Batch(batch::Args),
     Verify(verify::Args),
     Sweep(sweep::Args),
@@ -73,6 +75,7 @@ impl Command {
             Self::Describe(args) => describe::run(args, out),
             Self::Socs(args) => socs::run(args, out),
             Self::Plan(args) => plan::run(args, out),
+            Self::Infer(args) => infer::run(args, out),
             Self::Batch(args) => batch::run(args, out),
             Self::Verify(args) => verify::run(args, out),
             Self::Sweep(args) => sweep::run(args, out),

@@ -8,6 +8,7 @@ mod expect;
 mod frame;
 mod generate;
 mod header;
+mod infer;
 mod new;
 mod pictures;
 mod plan;

@@ -23,6 +23,11 @@ pub(super) fn print(out: &mut Stdout, operator: &Operator) -> Result<()> {
     }
     section(out, "Inputs", signature.inputs.iter().map(tensor))?;
     section(out, "Outputs", signature.outputs.iter().map(tensor))?;
+    let tables = signature.combinations.iter().map(|table| [table.to_string()]);
+    if !signature.combinations.is_empty() {
+        show::heading(out, "Combinations")?;
+        show::table(out, "  ", &Vec::from_iter(tables))?;
+    }
     section(out, "Attrs", signature.attrs.iter().map(attr))?;
     section(out, "Strategies, in the order tried", operator.strategies().iter().map(strategy))?;
     operator.structs().into_iter().try_for_each(|layout| fields(out, layout))
@@ -66,6 +71,8 @@ fn tensor(param: &TensorParam) -> Entry {
         param.dtype_rule.map(|rule| format!("dtype = {rule}")),
         ranks,
         param.shape_rule.map(|rule| format!("shape = {rule}")),
+        param.in_place.map(|input| format!("in place of {input}")),
+        param.read_rule.map(|rule| format!("read if {rule}")),
         param.written_rule.map(|rule| format!("written if {rule}")),
         (!param.formats.is_empty()).then(|| format!("format {}", joined(param.formats, " or "))),
         param.nonempty.then(|| "not empty".to_owned()),

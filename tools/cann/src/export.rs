@@ -1,8 +1,8 @@
 //! Which of the linked operators a library offers.
 
 use tiling_core::__private::linkme;
-use tiling_core::Result;
 use tiling_core::op::{Operator, Registry};
+use tiling_core::{Error, Result};
 
 /// The list of each `export!` that has one.
 #[doc(hidden)]
@@ -13,8 +13,14 @@ pub static TILING_CHOSEN: [&[&str]];
 /// The chosen operators by name, or all if none are chosen.
 pub(crate) fn exported() -> Result<Vec<&'static Operator>> {
     let registry = Registry::linked()?;
-    let chosen = TILING_CHOSEN.iter().flat_map(|names| *names);
-    let chosen = chosen.map(|name| Ok(registry.find(name)?.name())).collect::<Result<Vec<_>>>()?;
+    let chosen = TILING_CHOSEN.concat();
+    let is_linked = |name: &str| registry.operators().iter().any(|it| it.name() == name);
+    if let Some(name) = chosen.iter().find(|name| !is_linked(name)) {
+        // If `find` has no suggestion of its own, it has found the name spelt another way.
+        let meant = registry.find(name)?.name();
+        let message = format!("is chosen in `export!`, but the operator is spelt `{meant}`");
+        return Err(Error::refused(&[name], message));
+    }
     let is_chosen = |operator: &&Operator| chosen.is_empty() || chosen.contains(&operator.name());
     Ok(registry.operators().iter().filter(is_chosen).collect())
 }

@@ -4,7 +4,7 @@ mod cmake;
 mod installed;
 mod tutorial;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
@@ -13,13 +13,7 @@ use tiling_core::{DType, Platform};
 
 use crate::call::{Call, Tensor};
 use crate::probes::{text, unary};
-use crate::rig::{CHECKED, builder, cxx, run, source};
-
-/// The stock operators' archive, which the rig's build leaves behind.
-fn archive() -> PathBuf {
-    let _ = &*CHECKED;
-    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("debug/libbridge_tests.a")
-}
+use crate::rig::{CHECKED, builder, run};
 
 #[track_caller]
 fn assert_tiles(library: &Path) {

@@ -30,12 +30,20 @@ pub(crate) fn expand(
     let kernel: Option<Expr> = options.value("kernel", errors);
     let core_type: Option<Ident> = options.value("core_type", errors);
     let kernel_file = options.value("kernel_file", errors).filter(|it| is_file_stem(it, errors));
+    let converted: Option<Type> = options.value("args", errors);
     let core = options.core(errors);
     let families = families_of(families.as_ref(), &core, errors);
 
     // A declared argument is checked even if the function does not read it.
     item.attrs.push(syn::parse_quote!(#[allow(unused_variables, clippy::too_many_arguments)]));
-    let shared = shared_arguments(item);
+    let shared = match (shared_arguments(item), &converted) {
+        (Some(_), Some(args)) => Some(elide_lifetimes(args.to_token_stream())),
+        (None, Some(args)) => {
+            errors.at(args, "with `args`, the function takes one reference and nothing else");
+            None
+        }
+        (shared, None) => shared,
+    };
     let name = operator.as_ref().map(|name| name.unraw().to_string()).unwrap_or_default();
     let declaration = if shared.is_none() {
         let (params, all_named) = parse_params(item, errors);
@@ -60,7 +68,10 @@ pub(crate) fn expand(
     let emit = |arguments| quote!(<__Outcome as __tiling::Outcome>::emit(__function(#arguments), __frame, __narrow));
     let (definitions, signature, prepare) = match shared {
         Some(args) => {
-            let emit = emit(quote!(__args));
+            let emit = emit(converted.map_or(
+                quote!(__args),
+                |args| quote_spanned!(args.span()=> &::core::convert::TryFrom::try_from(__args)?),
+            ));
             let signature = quote!(<#args as __tiling::Args>::SIGNATURE);
             let same = quote_spanned!(operator.span()=> const _: () = __tiling::same_operator(#name, #signature.name););
             (

@@ -104,7 +104,8 @@ impl Matches {
         let name = ident.unraw().to_string();
         let faults = Vec::from_iter((0..parts.len()).map(|index| format_ident!("__FAULT_{index}")));
         let comparisons = self.header.parts.iter().enumerate().map(|(index, theirs)| {
-            let (Part { ident: field, ty, .. }, ours, fault) = (&parts[index], &constants[index], &faults[index]);
+            let (part, ours, fault) = (&parts[index], &constants[index], &faults[index]);
+            let (field, ty) = (&part.ident, part.value_type());
             let (their_name, place, bits) = (&theirs.name, self.source.place(&theirs.location), theirs.bits);
             let (kind, values) = (format_ident!("{}", format!("{:?}", theirs.kind)), numbers(&theirs.values));
             let declared = quote!(&__matches::Declared {

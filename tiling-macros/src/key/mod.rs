@@ -8,12 +8,13 @@ use std::ops::Range;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Expr, ExprArray, Fields, Item, LitInt, LitStr, Pat, RangeLimits, Type};
+use syn::{Expr, ExprArray, Fields, GenericArgument, Item, LitInt, LitStr, Pat};
+use syn::{PathArguments, RangeLimits, Type};
 
 use crate::errors::Errors;
 use crate::options::{self, Options};
 use crate::source::Source;
-use crate::tokens::optional;
+use crate::tokens::{optional, ungrouped_type};
 use matches::Matches;
 
 /// A `u64` has 20 decimal digits, but the last cannot take every value.
@@ -25,6 +26,8 @@ struct Part {
     place: Place,
     /// Inclusive ranges.
     values: Vec<(Expr, Expr)>,
+    /// For an `Option`: the type in it, and the number that stands for `None`.
+    none: Option<(Type, LitInt)>,
 }
 
 enum Place {
@@ -77,7 +80,8 @@ pub(crate) fn expand(
     // With a refused field, every later part would seem to differ.
     let header = header.filter(|_| parts.len() == item.fields.len());
     let checks = header.map(|it| it.expand(ident, &parts, &constants, only.as_ref(), errors));
-    let indices = 0..parts.len();
+    let encoded = parts.iter().map(Part::encoded);
+    let decoded = parts.iter().enumerate().map(|(index, part)| part.decoded(index));
     let refuse_others = only.map(|only| {
         quote! {
             if !::core::matches!(self, #only) {
@@ -87,7 +91,7 @@ pub(crate) fn expand(
     });
     let decode = if errors.is_empty() {
         quote!(__tiling::decoded_whole(__key, Self {
-            #(#fields: __tiling::decode_part::<Self, _>(__key, #indices)?,)*
+            #(#fields: #decoded,)*
         }))
     } else {
         quote!(::core::unreachable!())
@@ -105,7 +109,7 @@ pub(crate) fn expand(
 
             #[inline(always)]
             fn encode(self) -> ::core::result::Result<__tiling::u64, __key::KeyError> {
-                let __key = #base #(+ #constants.term(self.#fields)?)*;
+                let __key = #base #(+ #constants.term(#encoded)?)*;
                 #refuse_others
                 ::core::result::Result::Ok(__key)
             }
@@ -144,7 +148,18 @@ impl Part {
             digit.map(|digit| Place::Digits(digit..digit + width))
         };
         let values = options.value::<ExprArray>("values", errors);
+        let none = options.value::<LitInt>("none", errors);
         options.finish(errors);
+        let none = match (optional_type(&field.ty), none) {
+            (None, None) => None,
+            (Some(inner), Some(none)) if values.is_some() => Some((inner.clone(), none)),
+            _ => {
+                let message = "a part that does not always matter is an `Option`, with \
+                               `none = NUMBER` and `values = [None, Some(..)]`";
+                errors.at(&field.ty, message);
+                return None;
+            }
+        };
         if let Some(values) = values.as_ref().filter(|values| values.elems.is_empty()) {
             errors.at(values, "a part needs at least one value");
         }
@@ -156,12 +171,12 @@ impl Part {
         if place.is_none() {
             errors.at(&ident, "say which decimal digit this is: `#[key(digit = 0)]` for the last");
         }
-        Some(Self { ident, ty: field.ty.clone(), place: place?, values })
+        Some(Self { ident, ty: field.ty.clone(), place: place?, values, none })
     }
 
     /// The constant that describes this part. Its checks fail the build at the field.
     fn define(&self, constant: &Ident, previous: Option<&Ident>) -> TokenStream {
-        let Self { ident, ty, .. } = self;
+        let (ident, ty) = (&self.ident, self.value_type());
         let name = ident.unraw().to_string();
         let place = match &self.place {
             Place::Digits(Range { start, end }) => quote!(digits(#start, #end - #start)),
@@ -182,11 +197,44 @@ impl Part {
 
     /// A constant of this part's type, as a `u64`.
     fn number(&self, value: impl ToTokens) -> TokenStream {
-        let ty = &self.ty;
+        let (ty, inner) = (&self.ty, self.value_type());
         // `Format` is the one part that a constant cannot cast.
-        let is_format = matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Format"));
+        let is_format = matches!(inner, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Format"));
         let code = is_format.then(|| quote!(.code()));
-        quote!(({ let __value: #ty = #value; __value #code as __tiling::u64 }))
+        let number = self.or_none(quote!(__value), quote!(__value #code as __tiling::u64));
+        quote!(({ let __value: #ty = #value; #number }))
+    }
+
+    /// The field as a `KeyPart`.
+    fn encoded(&self) -> TokenStream {
+        let ident = &self.ident;
+        match self.none {
+            Some(_) => self.or_none(quote!(self.#ident), quote!(__key::KeyPart::number(__value))),
+            None => quote!(self.#ident),
+        }
+    }
+
+    /// The field, as part `index` of `__key` has it.
+    fn decoded(&self, index: usize) -> TokenStream {
+        let value = quote!(__tiling::decode_part::<Self, _>(__key, #index)?);
+        let Some((_, none)) = &self.none else { return value };
+        quote!(match __tiling::decode_part::<Self, __tiling::u64>(__key, #index)? {
+            #none => ::core::option::Option::None,
+            _ => ::core::option::Option::Some(#value),
+        })
+    }
+
+    /// `number`, which reads `__value`. If `field` is an `Option`, that is the value in it.
+    fn or_none(&self, field: TokenStream, number: TokenStream) -> TokenStream {
+        let Some((_, none)) = &self.none else { return number };
+        quote!(match #field {
+            ::core::option::Option::Some(__value) => #number,
+            ::core::option::Option::None => #none,
+        })
+    }
+
+    fn value_type(&self) -> &Type {
+        self.none.as_ref().map_or(&self.ty, |(inner, _)| inner)
     }
 
     fn digits(&self) -> Range<u32> {
@@ -195,6 +243,15 @@ impl Part {
             Place::Bits(_) => 0..0,
         }
     }
+}
+
+/// `T`, if `ty` is `Option<T>`.
+fn optional_type(ty: &Type) -> Option<&Type> {
+    let Type::Path(path) = ungrouped_type(ty) else { return None };
+    let last = path.path.segments.last().filter(|last| last.ident == "Option")?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    let GenericArgument::Type(inner) = arguments.args.first()? else { return None };
+    Some(inner)
 }
 
 fn is_signed(ty: &Type) -> bool {

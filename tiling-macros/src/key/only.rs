@@ -26,9 +26,7 @@ pub(super) fn products(pattern: &Pat, parts: &[Part]) -> syn::Result<Vec<Product
                 let is_part =
                     |member: &Member| matches!(member, Member::Named(name) if *name == part.ident);
                 match fields.fields.iter().find(|field| is_part(&field.member)) {
-                    Some(field) => {
-                        alternatives(&field.pat).into_iter().map(|it| range(it, part)).collect()
-                    }
+                    Some(field) => values(&field.pat).iter().map(|it| range(it, part)).collect(),
                     None => Ok(vec![any()]),
                 }
             }
@@ -56,6 +54,18 @@ fn alternatives(pattern: &Pat) -> Vec<&Pat> {
     }
 }
 
+/// The alternatives for one part, with `Some(A | B)` as `Some(A)` and `Some(B)`.
+fn values(pattern: &Pat) -> Vec<Pat> {
+    let spread = |alternative: &Pat| match alternative {
+        Pat::TupleStruct(some) if some.elems.len() == 1 => {
+            let (path, inner) = (&some.path, alternatives(&some.elems[0]));
+            inner.into_iter().map(|it| syn::parse_quote!(#path(#it))).collect()
+        }
+        other => vec![other.clone()],
+    };
+    alternatives(pattern).into_iter().flat_map(spread).collect()
+}
+
 /// Only its case tells a binding from a constant before names are resolved.
 fn is_wild(pattern: &Pat) -> bool {
     match pattern {
@@ -68,6 +78,11 @@ fn range(pattern: &Pat, part: &Part) -> syn::Result<TokenStream> {
     match pattern {
         _ if is_wild(pattern) => Ok(any()),
         Pat::Lit(_) | Pat::Ident(_) | Pat::Path(_) => Ok(single(part.number(pattern))),
+        Pat::TupleStruct(some) if some.elems.iter().all(is_wild) => {
+            let Some((_, none)) = &part.none else { return Err(unread(pattern)) };
+            Ok(quote!((0, #none), (__matches::after(#none, 1), !0)))
+        }
+        Pat::TupleStruct(_) => Ok(single(part.number(pattern))),
         Pat::Range(range) => {
             let past = u8::from(matches!(range.limits, RangeLimits::Closed(_)));
             let start = range.start.as_ref().map(|start| part.number(start));

@@ -22,7 +22,9 @@ pub mod hc_pre;
 #[cfg(feature = "host")]
 mod limits;
 pub mod ones_like;
-mod quant;
+pub mod quant;
+#[cfg(feature = "quant")]
+pub mod quant_ops;
 
 pub use quant::RoundMode;
 

@@ -4,8 +4,14 @@ use tiling_core::prelude::*;
 
 use super::kernel::{self, Blocks, int8_buffers, slice_buffers, tile_buffers};
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS, slots};
-use crate::quant::{QUANTISED, RoundMode, ensure_rounding};
+use crate::quant::{Casts, RoundMode};
 
+const CASTS: Casts<RoundMode, 4> = Casts::new([
+    (I8, &[RoundMode::Rint]),
+    (HiF8, &[RoundMode::Round]),
+    (F8E5M2, &[RoundMode::Rint]),
+    (F8E4M3, &[RoundMode::Rint]),
+]);
 const INT8_FAMILIES: [Family; 2] = [Family::Ascend910B, Family::Ascend910_93];
 const HIFLOAT8_MAXIMA: [f32; 4] = [15.0, 56.0, 224.0, 32768.0];
 
@@ -31,7 +37,7 @@ struct DynamicBlockQuant<'a> {
     /// `round` for hifloat8, and else `rint`.
     #[attr(default = RoundMode::Rint, one_of = [RoundMode::Rint, RoundMode::Round])]
     round_mode: RoundMode,
-    #[attr(default = F8E5M2, one_of = QUANTISED)]
+    #[attr(default = F8E5M2, one_of = CASTS.dtypes())]
     dst_type: DType,
     #[attr(default = 1, one_of = [1, 64, 128, 256, 512])]
     row_block_size: i64,
@@ -48,7 +54,7 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
     let DynamicBlockQuant { platform, x, row_block_size, col_block_size, dst_type_max, .. } = *op;
     let soc = &platform.soc;
     let key = if x.dtype() == F16 { Int8Key::F16 } else { Int8Key::Bf16 };
-    ensure_rounding(op.round_mode, I8, [])?;
+    CASTS.ensure(I8, op.round_mode)?;
     let unset = dst_type_max.abs() <= f32::EPSILON || dst_type_max == f32::INFINITY;
     ensure!(unset, [dst_type_max], "is {dst_type_max}, but must be 0 on {soc}");
     ensure!(row_block_size == 1, [row_block_size], "is {row_block_size}, but must be 1 on {soc}");
@@ -85,7 +91,7 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
 )]
 fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, GridKey>> {
     let DynamicBlockQuant { platform, x, dst_type, dst_type_max: max, .. } = *op;
-    ensure_rounding(op.round_mode, dst_type, [RoundMode::Round])?;
+    CASTS.ensure(dst_type, op.round_mode)?;
     ensure!(
         max == 0.0 || (dst_type == HiF8 && HIFLOAT8_MAXIMA.contains(&max)),
         [dst_type_max],

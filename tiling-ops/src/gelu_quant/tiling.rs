@@ -4,8 +4,14 @@ use tiling_core::prelude::*;
 
 use super::kernel::{self, ROW_SCALES, row_stride};
 use super::{Approximate, DTypes, Extent, GeluQuantKey, GeluQuantTilingData, QuantMode, Template};
-use crate::quant::{QUANTISED, RoundMode, ensure_rounding};
+use crate::quant::{Casts, RoundMode};
 
+const CASTS: Casts<RoundMode, 4> = Casts::new([
+    (I8, &[RoundMode::Rint]),
+    (HiF8, &[RoundMode::Round, RoundMode::Hybrid]),
+    (F8E5M2, &[RoundMode::Rint]),
+    (F8E4M3, &[RoundMode::Rint]),
+]);
 /// Fewer elements are not worth a core.
 const MIN_RUN: i64 = 128;
 const WORKSPACE: i64 = 20 << 20;
@@ -35,7 +41,7 @@ struct GeluQuant<'a> {
     #[attr(default = QuantMode::Dynamic)]
     quant_mode: QuantMode,
     /// Only int8 before regbase.
-    #[attr(default = I8, one_of = QUANTISED)]
+    #[attr(default = I8, one_of = CASTS.dtypes())]
     dst_type: DType,
     /// `round` or `hybrid` for hifloat8, and else `rint`.
     #[attr(default = RoundMode::Rint)]
@@ -45,14 +51,14 @@ struct GeluQuant<'a> {
 /// For SoCs with vector registers.
 #[op_tiling(GeluQuant, when = Platform::is_regbase, kernel_file = "gelu_quant_apt", kernel = kernel::describe)]
 fn regbase(op: &GeluQuant) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
-    ensure_rounding(op.round_mode, op.dst_type, [RoundMode::Round, RoundMode::Hybrid])?;
+    CASTS.ensure(op.dst_type, op.round_mode)?;
     op.plan(true, [11, 11, 13, 13])
 }
 
 /// For all other SoCs.
 #[op_tiling(GeluQuant, when = |soc| !soc.is_regbase(), kernel = kernel::describe)]
 fn classic(op: &GeluQuant) -> Result<Plan<GeluQuantTilingData, GeluQuantKey>> {
-    ensure_rounding(op.round_mode, I8, [])?;
+    CASTS.ensure(I8, op.round_mode)?;
     ensure!(op.x.rank() > 0, [x], "is a scalar, but must have an axis before regbase");
     op.plan(false, [4, 6, 6, 7])
 }

@@ -1,0 +1,86 @@
+//! Whether rows go through UB whole or in slices.
+
+use tiling_core::prelude::*;
+
+/// The UB that a kernel has for rows, and what they cost in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    ub: Ub,
+    per_element: i64,
+    per_row: i64,
+    unit: i64,
+    longest: i64,
+}
+
+impl Room {
+    /// A kernel whose buffers together take `per_element` bytes of `ub` for each element, and that
+    /// pads a row to a multiple of `unit` elements. Both must be positive.
+    pub fn new(ub: Ub, per_element: i64, unit: i64) -> Self {
+        Self { ub, per_element, per_row: 0, unit, longest: i64::MAX }
+    }
+
+    /// Each whole row takes `bytes` more, as for its scale.
+    #[must_use]
+    pub fn per_row(self, bytes: i64) -> Self {
+        Self { per_row: bytes, ..self }
+    }
+
+    /// The kernel takes no row or slice of more `elements`, however large UB is.
+    #[must_use]
+    pub fn longest(self, elements: i64) -> Self {
+        Self { longest: elements, ..self }
+    }
+
+    /// How many rows of `length` fit at once. That may be none.
+    pub fn rows(self, length: i64) -> i64 {
+        if length > self.longest.min(self.ub.free()) {
+            return 0;
+        }
+        self.ub.free() / (self.per_element * length.max(1).align_up(self.unit) + self.per_row)
+    }
+
+    /// The longest slice of a row that fits, which is a multiple of the unit.
+    ///
+    /// # Errors
+    ///
+    /// A refusal that blames `platform`, if not one unit fits.
+    pub fn slice(self) -> Result<i64> {
+        let fitting = self.ub.items([Buffer::new("row", self.per_element)], self.unit)?;
+        Ok(fitting.min(self.longest.align_down(self.unit)))
+    }
+}
+
+/// What a core takes through UB at once. A row's scale depends on all of the row, so a kernel has
+/// to read a sliced row twice.
+///
+/// ```
+/// use tiling_core::prelude::*;
+/// use tiling_ops::quant::{Pass, Room};
+///
+/// let ub = Ub::of(&Platform::named("Ascend910B3")?);
+/// let (whole, sliced) = (Room::new(ub, 11, 16), Room::new(ub, 19, 128));
+/// assert_eq!(Pass::of(4096, whole, sliced)?, Pass::Rows(4));
+/// assert_eq!(Pass::of(28672, whole, sliced)?, Pass::Slice(10240));
+/// # Ok::<(), tiling_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// Up to this many whole rows.
+    Rows(i64),
+    /// Up to this many elements of one row.
+    Slice(i64),
+}
+
+impl Pass {
+    /// Whole rows of `length` if one fits `whole`, and else a slice that fits `sliced`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Room::slice`].
+    pub fn of(length: i64, whole: Room, sliced: Room) -> Result<Self> {
+        match whole.rows(length) {
+            0 => sliced.slice().map(Self::Slice),
+            rows => Ok(Self::Rows(rows)),
+        }
+    }
+}

@@ -4,13 +4,13 @@
 //! is this program again: as `tiling bench`, or as a loop of cache hits.
 
 use std::hint::black_box;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use serde_json::Value;
 use tiling_core::runtime::Node;
+use tiling_tests::callgrind::{mean, own_instructions};
 use tiling_tests::{call_of, conformance_dir, jsonl};
 
-const CALLS: u64 = 10_000;
 /// What can be CANN's platform query, which a prepared node makes once.
 const PLATFORM_QUERY: f64 = 3700.0;
 const LEAST_RATIO: f64 = 12.0;
@@ -37,8 +37,11 @@ fn report() -> ExitCode {
     for case in jsonl(&conformance_dir(), "bench") {
         let mut inferring = case.clone();
         inferring["outputs"] = Value::Array(Vec::new());
-        let (call, inferred, hit) =
-            (count("bench", &case), count("bench", &inferring), count("hits", &case));
+        let (call, inferred, hit) = (
+            own_instructions("bench", &case),
+            own_instructions("bench", &inferring),
+            own_instructions("hits", &case),
+        );
         let theirs = case["upstream"]["instructions"].as_f64().unwrap();
         let [id, operator] = ["id", "op"].map(|key| case[key].as_str().unwrap());
         let ratio = theirs / call;
@@ -51,9 +54,8 @@ fn report() -> ExitCode {
         met &= ratio >= LEAST_RATIO && hit < their_hit;
         ratios.push([ratio, (theirs - PLATFORM_QUERY) / call, theirs / inferred]);
     }
-    let [all, without_query, inferring] = [0, 1, 2].map(|column| {
-        (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp()
-    });
+    let [all, without_query, inferring] =
+        [0, 1, 2].map(|column| mean(ratios.iter().map(|row| row[column])));
     println!(
         "geometric mean {all:.1}; without the query {without_query:.1}; inferring {inferring:.1}"
     );
@@ -62,26 +64,6 @@ fn report() -> ExitCode {
     }
     eprintln!("a target is missed");
     ExitCode::FAILURE
-}
-
-/// The instructions of one call: those of twice [`CALLS`] less those of [`CALLS`].
-fn count(mode: &str, case: &Value) -> f64 {
-    let dir = tempfile::tempdir().unwrap();
-    std::fs::write(dir.path().join("case.jsonl"), case.to_string()).unwrap();
-    let total = |calls: u64| {
-        let output = Command::new("valgrind")
-            .arg("--tool=callgrind")
-            .arg(std::env::current_exe().unwrap())
-            .args([mode, "case.jsonl", "--calls", &calls.to_string()])
-            .current_dir(&dir)
-            .output()
-            .expect("valgrind is installed");
-        let log = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "{log}");
-        let (_, total) = log.lines().find_map(|line| line.split_once("Collected : ")).unwrap();
-        total.parse::<f64>().unwrap()
-    };
-    (total(2 * CALLS) - total(CALLS)) / CALLS as f64
 }
 
 /// Makes one call again and again on a node, so that all but the first are hits.

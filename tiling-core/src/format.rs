@@ -11,11 +11,6 @@ macro_rules! formats {
         impl Format {
             $(#[doc = concat!("`ge::FORMAT_", stringify!($name), "`.")] pub const $name: Self = Self($code);)*
 
-            /// The name of the primary format, if it is one of these.
-            pub(crate) const fn name(self) -> Option<&'static str> {
-                match self.primary().0 { $($code => Some(stringify!($name)),)* _ => None }
-            }
-
             pub(crate) const NAMED: &[(Self, &str)] = &[$((Self::$name, stringify!($name))),*];
         }
 
@@ -55,6 +50,24 @@ impl Format {
     /// Every name, the common ones first.
     pub(crate) fn names() -> impl Iterator<Item = (Self, &'static str)> {
         Self::NAMED.iter().copied().chain(RARE.iter().map(|&(code, name)| (Self(code), name)))
+    }
+
+    /// CANN's name of the primary format, if it has one.
+    pub(crate) const fn name(self) -> Option<&'static str> {
+        let (code, mut common, mut rare) = (self.primary().0, Self::NAMED, RARE);
+        while let [(format, name), rest @ ..] = common {
+            if format.0 == code {
+                return Some(name);
+            }
+            common = rest;
+        }
+        while let [(known, name), rest @ ..] = rare {
+            if *known == code {
+                return Some(name);
+            }
+            rare = rest;
+        }
+        None
     }
 
     /// The format with this code of `ge::Format`.
@@ -102,8 +115,8 @@ impl Format {
 /// The name of the primary format.
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Self::names().find(|(format, _)| *format == self.primary()) {
-            Some((_, name)) => f.pad(name),
+        match self.name() {
+            Some(name) => f.pad(name),
             None => write!(f, "format {}", self.primary().0),
         }
     }

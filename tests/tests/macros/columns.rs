@@ -112,12 +112,34 @@ fn an_input_that_is_not_read_is_not_checked() -> Result<()> {
     call.attr("scaled", false).plan().map(drop)
 }
 
+#[op_tiling(AnyDestination)]
+fn any_destination(#[output(dtype = to)] y: Tensor, #[attr] to: DType) -> Result<Plan<Seen>> {
+    report([])
+}
+
+#[op_tiling(ByCode)]
+fn by_code(
+    #[output(dtype = DType::from_code(code))] y: Tensor,
+    #[attr] code: i64,
+) -> Result<Plan<Seen>> {
+    report([])
+}
+
+#[op_tiling(ByRank)]
+fn by_rank(
+    #[input(dtype = F16)] x: Tensor,
+    #[output(dtype = if x.rank() > 1 { F16 } else { F32 })] y: Tensor,
+) -> Result<Plan<Seen>> {
+    report([])
+}
+
 #[test]
 fn what_cannot_be_listed_is_named() {
     for (operator, expected) in [
         ("Inputs", "x: may have any dtype"),
-        ("Outputs", "dst_type: decides a dtype, so an OpDef needs its values listed"),
-        ("Pairwise", "gamma: may have any dtype"),
+        ("AnyDestination", "y: may have any dtype, but an OpDef must list them; give `to` a list"),
+        ("ByCode", "code: decides a dtype, so an OpDef needs its values listed"),
+        ("ByRank", "y: its dtype rule reads a shape"),
     ] {
         let refusal = columns(operator, Family::Ascend910B).unwrap_err().to_string();
         assert!(refusal.starts_with(expected), "{refusal}");

@@ -53,6 +53,9 @@ impl Operator {
                 format_args!("the rules of {name} allow no dtypes on {family}"),
             ));
         }
+        for (position, param) in signature.tensors().enumerate() {
+            refuse_any_dtype(param, found.iter().map(|cells| cells[position].0))?;
+        }
         let column = |cells: Vec<(DType, u32)>| Column {
             dtypes: cells.iter().map(|cell| cell.0).collect(),
             formats: cells.iter().map(|cell| Format::from_code(cell.1)).collect(),
@@ -182,14 +185,23 @@ impl Search {
             formats.dedup();
             candidates.extend(formats.into_iter().filter(is_allowed).map(|format| (dtype, format)));
         }
-        if DTypeSet::from_iter(candidates.iter().map(|it| it.0).chain([DType::Undefined]))
-            == DTypeSet::ALL
-        {
-            let message = "may have any dtype, but an OpDef must list them; give it `dtype = ...`";
-            return Err(Error::refused(&[param.name], message));
-        }
+        refuse_any_dtype(param, candidates.iter().map(|candidate| candidate.0))?;
         Ok(candidates)
     }
+}
+
+fn refuse_any_dtype(param: &TensorParam, dtypes: impl Iterator<Item = DType>) -> Result<()> {
+    if DTypeSet::from_iter(dtypes.chain([DType::Undefined])) != DTypeSet::ALL {
+        return Ok(());
+    }
+    let message = match *param.rules.dtype_culprits {
+        [_, followed] => format!("give `{followed}` a list of them with `one_of = [...]`"),
+        _ => "give it `dtype = ...`".to_owned(),
+    };
+    Err(Error::refused(
+        &[param.name],
+        format_args!("may have any dtype, but an OpDef must list them; {message}"),
+    ))
 }
 
 /// Whether the next tensor's rule allows it `dtype`, if that can be told. A rule may read the
@@ -222,6 +234,7 @@ fn attr_choices(signature: &Signature) -> Result<Vec<Vec<Option<AttrValue>>>> {
 fn listed(param: &AttrParam) -> Result<Vec<AttrValue>> {
     match (param.domain(), param.kind) {
         (AttrDomain::OneOf(values), _) => Ok(values),
+        (_, AttrKind::DType) => Ok(DType::ALL.iter().map(|&dtype| dtype.into()).collect()),
         (_, AttrKind::Bool) => Ok(vec![false.into(), true.into()]),
         (_, AttrKind::Enum(layout)) => {
             Ok(layout.variants.iter().map(|it| it.name.into()).collect())

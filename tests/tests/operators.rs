@@ -268,9 +268,9 @@ fn damaged_plans_get_findings_and_no_panic() {
             }
         }
     }
-    use FindingKind::{Bounds, Data, Field, Gap, Kernel, Overlap, Ub, Workspace, Wrap};
+    use FindingKind::{Bounds, Buffer, Data, Field, Gap, Kernel, Overlap, Ub, Workspace, Wrap};
     assert_eq!(
         kinds,
-        HashSet::from([Bounds, Data, Field, Gap, Kernel, Overlap, Ub, Workspace, Wrap])
+        HashSet::from([Bounds, Buffer, Data, Field, Gap, Kernel, Overlap, Ub, Workspace, Wrap])
     );
 }

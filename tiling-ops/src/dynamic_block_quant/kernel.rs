@@ -76,7 +76,6 @@ pub(super) fn slice_buffers(
 /// The fields that both kinds of kernel take for the call's own values.
 fn check_fields(core: &mut Core<'_>, data: &DynamicBlockQuantTilingData) -> Result<()> {
     core.equals_dim("colNum", data.col_num, "x", -1)?;
-    core.equals_attr("blockSizeRow", data.block_size_row, "row_block_size")?;
     core.equals_attr("blockSizeCol", data.block_size_col, "col_block_size")?;
     core.equals_attr("minScale", data.min_scale, "min_scale")
 }
@@ -91,15 +90,12 @@ pub(super) fn describe_int8(
     ensure_positive([("colNum", cols)])?;
     ensure_equal([
         ("the key", key as i64, compiled as i64),
-        ("blockSizeRow", data.block_size_row, 1),
         ("blockSizeCol", data.block_size_col, 128),
     ])?;
     if index == 0 {
         check_fields(core, data)?;
     }
-    if index >= data.used_core_num {
-        return Ok(());
-    }
+    // Every core that is launched works, whatever usedCoreNum says.
     ensure!(index < SLOTS as i64, [], "the lists have slots for only {SLOTS} cores");
     let (buffers, claimed, size) =
         (int8_buffers(cols, data.min_scale), data.ub_size, core.platform().ub_size);
@@ -153,10 +149,14 @@ pub(super) fn describe_grid(
     let index = core.index();
     if index == 0 {
         check_fields(core, data)?;
+        core.equals_attr("blockSizeRow", height, "row_block_size")?;
         core.equals_attr("dstTypeMax", data.dst_type_max, "dst_type_max")?;
         if key.kind != Kind::Rows {
             core.equals_dim("rowNum", data.row_num, "x", -2)?;
         }
+    }
+    if index == data.used_core_num && key.kind == Kind::Rows {
+        core.fail("is the first past usedCoreNum, which the kernel lets divide by zero");
     }
     if index >= data.used_core_num {
         return Ok(());
@@ -190,12 +190,11 @@ pub(super) fn describe_grid(
         core.hold(slice_buffers(blocks.first_of(&rows, &cols), size, data.ub_size)?);
         core.tile(height, width);
     } else {
-        let (rows, cols) = (data.row_ub_factor, data.col_ub_factor);
-        ensure_equal([
-            ("rowUbFactor", rows, checked!(tile_rows * height)?),
-            ("colUbFactor", cols, checked!(tile_cols * width)?),
-        ])?;
-        core.hold(tile_buffers(checked!(rows * cols)?, tile_rows * tile_cols, size));
+        let room = checked!(data.row_ub_factor * data.col_ub_factor)?;
+        core.hold(tile_buffers(room, checked!(tile_rows * tile_cols)?, size));
+        let (rows, cols) = (checked!(tile_rows * height)?, checked!(tile_cols * width)?);
+        core.use_buffer("x", 0..checked!(rows * cols * size)?)?;
+        core.use_buffer("y", 0..rows * cols)?;
         core.tile(rows, cols);
     }
     blocks.quantise(core, down, across)

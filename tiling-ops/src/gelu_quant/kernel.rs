@@ -24,21 +24,15 @@ pub(super) fn describe(
     warn_of_oversize_ub(core);
     let (regbase, dtype) = (core.platform().is_regbase(), core.dtype("x").unwrap_or(F32));
     let (room, length) = (i64::from(data.coexistent_node_element_num), data.end_axis_len);
-    ensure_positive([("coexistentNodeElementNum", room)])?;
-    ensure_equal([
-        (
-            "the key's last digit",
-            key.dtypes as i64,
-            DTypes::of(dtype, core.dtype("input_scale")) as i64,
-        ),
-        ("endAxisLenAligned", data.end_axis_len_aligned, checked!(length.align_up(8))?),
-    ])?;
+    let compiled = DTypes::of(dtype, core.dtype("input_scale"));
+    ensure_equal([("the key's last digit", key.dtypes as i64, compiled as i64)])?;
     if core.index() == 0 {
         check_fields(core, data, key.template)?;
     }
     if core.index() >= data.used_core_num.into() {
         return Ok(());
     }
+    ensure_positive([("coexistentNodeElementNum", room)])?;
     hold_buffers(core, key.template, regbase, room);
     ensure_operand_types(core, data, key.template)?;
     if key.template != Template::StaticTiles {

@@ -19,7 +19,6 @@ pub(super) fn describe(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKe
         ("iterTimes", data.iter_times),
         ("mL1Size", data.m_l1_size),
         ("kL1Size", data.k_l1_size),
-        ("cubeBlockDimM", data.cube_block_dim_m),
         ("cubeBlockDimK", data.cube_block_dim_k),
     ])?;
     let cols = Tiles { size: data.d_factor, count: data.d_loop, tail: data.tail_d_factor };
@@ -57,10 +56,12 @@ pub(super) fn describe(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKe
         core.narrow::<u16>("k", data.k);
         check_classic_pass(core, data, cols)?;
     } else {
+        ensure_positive([("cubeBlockDimM", data.cube_block_dim_m)])?;
         core.narrow::<u32>("k", data.k);
         core.narrow::<u16>("iterTimes less one", data.iter_times - 1);
     }
     if core.index() == 0 {
+        core.equals_dims("bs", data.bs, "x", ..-2)?;
         core.equals_dim("d", data.d, "x", -1)?;
         core.equals_attr("iterTimes", data.iter_times, "hc_sinkhorn_iters")?;
         core.equals_attr("hcEps", data.hc_eps, "hc_eps")?;
@@ -78,7 +79,8 @@ fn two_stages(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKey) -> Res
     core.stage("the product");
     let block_rows = if key == HcPreKey::Classic {
         ensure_equal([("cvLoopKSize", data.cv_loop_k_size, 1024)])?;
-        let (staged, busy) = (data.cube_core_num, checked!(data.cube_block_dim_m * kb)?);
+        let (staged, busy) =
+            (data.cube_core_num, checked!(bs.ceil_div(data.mult_core_split_m_size) * kb)?);
         ensure!(busy <= staged, [], "{busy} blocks stage rows, but cubeCoreNum is {staged}");
         core.hold(buffers::classic_product(data.stage1_m_factor));
         core.workspace(buffers::classic_workspace(data.cube_core_num, data.m_l1_size, kb, bs)?);
@@ -99,7 +101,7 @@ fn two_stages(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKey) -> Res
         data.m_l1_size
     };
 
-    if index % 2 == 0 && block / kb < data.cube_block_dim_m {
+    if index % 2 == 0 && checked!(block / kb * block_rows)? < bs {
         let part = |at: i64, size: i64, end: i64| {
             Ok::<_, tiling_core::Error>(
                 checked!((at * size).min(end))?..checked!(((at + 1) * size).min(end))?,

@@ -18,7 +18,8 @@ pub(super) fn describe(core: &mut Core<'_>, data: &OnesLikeTilingData, (): ()) -
         (checked!(formers + (index - data.former_num) * data.tail_length)?, tiles.map(i64::from))
     };
     ensure!(tail <= size, [], "the last tile has {tail} elements, but only {size} are filled");
-    let length = Tiles { size, count, tail }.total()?;
+    // The last tile is written whatever the count is.
+    let length = Tiles { size, count: count.max(1), tail }.total()?;
     core.narrow::<u32>("the offset of the last tile", length - tail);
     core.hold([Buffer::new("y", size * core.element_size("y")?)]);
     core.tile(1, size);

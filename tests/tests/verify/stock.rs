@@ -66,6 +66,7 @@ fn hc_pre() -> Result<()> {
     let with = |spoil: fn(&mut HcPreTilingData)| spoiled(&call, spoil);
     assert_fault(&with(|it| it.bs += 1)?, Field, "bs is 65");
     assert!(with(|it| it.cube_block_dim_m = 0)?.is_ok(), "the classic kernel does not read it");
+    assert_fault(&with(|it| it.mult_core_split_k_size *= 2)?, Kernel, "the last slice");
     assert_fault(&with(|it| it.iter_times = 1)?, Field, "iterTimes is 1");
     assert_fault(&with(|it| it.hc_eps = f32::NAN)?, Field, "hcEps is NaN");
     assert_fault(&with(|it| it.norm_eps = 0.0)?, Field, "normEps is 0.0");

@@ -76,6 +76,9 @@ fn two_stages(core: &mut Core<'_>, data: &HcPreTilingData, key: HcPreKey) -> Res
     let HcPreTilingData { bs, k, cube_block_dim_k: kb, stage2_row_factor: r, d_factor: w, .. } =
         *data;
     let (index, block) = (core.index(), core.index() / 2);
+    // Key 1000 would read past the token, and key 0 would add up a slice that no block wrote.
+    let last = checked!((kb - 1) * data.mult_core_split_k_size)?;
+    ensure!(last < k, [], "the last slice of the product starts at column {last}, but k is {k}");
     core.stage("the product");
     let block_rows = if key == HcPreKey::Classic {
         ensure_equal([("cvLoopKSize", data.cv_loop_k_size, 1024)])?;

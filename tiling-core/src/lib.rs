@@ -42,6 +42,8 @@ mod dtype;
 mod format;
 pub mod key;
 pub mod layout;
+#[cfg(feature = "library")]
+pub mod library;
 mod macros;
 mod text;
 

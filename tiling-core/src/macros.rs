@@ -28,6 +28,7 @@
 /// | `matches = "path.h"` | fails the build unless that header has the same struct |
 /// | `crate = path` | where `tiling_core` is |
 /// | `#[tiling(offset = N)]` on a field | fails the build unless it is at `N` |
+/// | `#[tiling(default = VALUE)]` on a field | its value in `Default`, in place of zero |
 /// | `#[tiling(name = "...")]` on a field | the name in C, in place of its lowerCamelCase |
 pub use tiling_macros::tiling_data;
 

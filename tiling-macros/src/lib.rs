@@ -10,6 +10,7 @@ mod data;
 mod enums;
 mod errors;
 mod key;
+mod library;
 mod op;
 mod options;
 mod source;
@@ -43,6 +44,20 @@ pub fn op_tiling(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn op_args(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(options, item, op::expand_args)
+}
+
+/// CANN's library structs, with the given options of `#[tiling_data]`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn library_structs(options: TokenStream) -> TokenStream {
+    library::expand(&options.into()).into()
+}
+
+/// The names that a header cannot use, as one string.
+#[doc(hidden)]
+#[proc_macro]
+pub fn reserved_names(_: TokenStream) -> TokenStream {
+    proc_macro::TokenTree::from(proc_macro::Literal::string(names::RESERVED)).into()
 }
 
 #[doc(hidden)]

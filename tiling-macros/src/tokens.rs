@@ -38,7 +38,7 @@ pub(crate) fn constant_list(
     quote!(const {
         #[allow(unused_imports)]
         use #scope::*;
-        let __list: &'static [#element] = &#list;
+        let __list: &'static [#element] = &const { #list };
         __list
     })
 }

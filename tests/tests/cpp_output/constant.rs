@@ -52,5 +52,8 @@ fn refuses_a_name_that_would_not_compile() {
     for name in ["", "1st", "a b", "x = 0; int y", "名"] {
         assert_eq!(refusal(name), format!("name: is {name:?}, but must be a C identifier"));
     }
+    for name in ["class", "linux", "uint32_t", "INT32_MAX"] {
+        assert_eq!(refusal(name), format!("name: is {name:?}, which is reserved in C or C++"));
+    }
     assert_eq!(refusal("Axis"), "name: is \"Axis\", which already names a struct");
 }

@@ -20,12 +20,15 @@ fn run(files: &[(&str, &[u8])], command: &str) -> Run {
 #[test]
 fn the_manual_shows_what_they_print() {
     let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headers");
-    let manual = include_str!("../../../docs/checking-headers.md");
+    let manual = concat!(
+        include_str!("../../../docs/checking-headers.md"),
+        include_str!("../../../docs/checking-definitions.md"),
+    );
     let transcripts =
         manual.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let examples: Vec<_> =
         transcripts.flat_map(|transcript| transcript.split("$ tiling ").skip(1)).collect();
-    assert_eq!(examples.len(), 4);
+    assert_eq!(examples.len(), 6);
     for (command, output) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
         assert_eq!(tiling(&here, &command.split(' ').collect::<Vec<_>>()).stdout, output);
     }
@@ -52,6 +55,7 @@ fn import_refuses_what_rust_cannot_express() {
     for (header, cause) in [
         ("#pragma pack(1)\nstruct S { char a; int b; };", "a.h:2: `b` is packed to offset 1"),
         ("#pragma pack(1)\nstruct S { int a; char b; };", "a.h:2: it is packed to 5 bytes"),
+        ("struct S { int linux; };", "`linux` is reserved"),
         ("struct E {};\nstruct S { E e; };", "a.h:2: it holds `E`, which cannot be imported"),
         ("struct S { int restrict; };", "`restrict` is reserved"),
         ("struct S { int bPH; alignas(16) int b; };", "needs the name `bPH`"),
@@ -123,6 +127,67 @@ only in host: 1 struct
 1 agree, 1 differ
 ";
     assert_eq!((status, &*stdout), (1, expected));
+}
+
+#[test]
+fn helpers_are_counted_and_fail_nothing() {
+    let text = "struct Pack { long rows; }; struct PackCompileInfo {}; struct Args { int* axis; };";
+    let files = [("a/t.h", text.as_bytes()), ("b/t.h", b"struct PackTilingData { int* p; };")];
+    for command in ["import a/t.h", "layout a/t.h"] {
+        let Run { status, stdout, stderr } = run(&files, command);
+        assert!(status == 0 && stdout.contains("Pack") && !stdout.contains("Info"), "{stdout}");
+        assert_eq!(
+            stderr,
+            "note: passed over 2 structs that never reach a kernel: PackCompileInfo, Args\n"
+        );
+    }
+    let Run { status, stdout, .. } = run(&files, "diff a a");
+    assert_eq!((status, &*stdout), (0, "1 agree, 0 differ\n"));
+    run(&files, "layout a/t.h --struct Args").fails(2, "a pointer");
+    run(&files, "diff b b").fails(2, "cannot read `PackTilingData`");
+}
+
+#[test]
+fn diff_tells_padding_and_namesakes_from_drift() {
+    let host = "BEGIN_TILING_DATA_DEF(Step) TILING_DATA_FIELD_DEF(uint32_t, n); END_TILING_DATA_DEF
+        struct Params { int rows, cols; };";
+    let rows = |align| format!("struct {align} Row {{ int n; }}; struct Rows {{ Row rows[2]; }};");
+    let (wide, narrow) = (rows("alignas(8)"), rows(""));
+    let files = [
+        ("host/t.h", host.as_bytes()),
+        ("copy/t.h", b"struct Step { uint32_t n; }; struct Params { float scale; };"),
+        ("wide.h", wide.as_bytes()),
+        ("narrow.h", narrow.as_bytes()),
+    ];
+    let expected = "\
+Params (host/t.h:2) vs Params (copy/t.h:1): unrelated, since few of their fields have one name
+Step (host/t.h:1) vs Step (copy/t.h:1): every field agrees, and only trailing padding differs
+  size 8 vs 4 (line 1 vs line 1)
+0 agree, 0 differ, 1 only in trailing padding, 1 unrelated
+";
+    assert_eq!(run(&files, "diff host copy").ok(), expected);
+    assert_eq!(run(&files, "diff host copy --struct Params").status, 1);
+    // The padding of an array's element moves the next one.
+    let Run { status, stdout, .. } = run(&files, "diff wide.h narrow.h");
+    assert!(status == 1 && stdout.ends_with("1 differ, 1 only in trailing padding\n"), "{stdout}");
+}
+
+#[test]
+#[cfg(unix)]
+fn diff_follows_links_to_folders() {
+    let dir = TempDir::new().unwrap();
+    for (folder, header) in [("shared", "struct S { int a; };"), ("b", "struct S { long a; };")] {
+        fs::create_dir(dir.path().join(folder)).unwrap();
+        fs::write(dir.path().join(folder).join("s.h"), header).unwrap();
+    }
+    fs::create_dir(dir.path().join("a")).unwrap();
+    for (link, target) in
+        [("in", "../shared"), ("twice", "../shared"), ("loop", "."), ("gone", "x")]
+    {
+        std::os::unix::fs::symlink(target, dir.path().join("a").join(link)).unwrap();
+    }
+    let Run { status, stdout, .. } = tiling(dir.path(), &["diff", "a", "b"]);
+    assert!(status == 1 && stdout.ends_with("0 agree, 1 differ\n"), "{stdout}");
 }
 
 #[test]

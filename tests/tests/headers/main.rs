@@ -1,8 +1,10 @@
 //! Existing headers: `matches`, `tiling import`, `tiling layout` and `tiling diff`.
 
 mod commands;
+mod import;
 mod matches;
 mod project;
+mod recorded;
 mod round_trip;
 #[path = "../../../tools/cli/tests/command/run.rs"]
 mod run;

@@ -14,12 +14,14 @@ use crate::{Result, ensure};
 ///
 /// # Errors
 ///
-/// If `name` is not a C identifier or is that of a struct, if two different structs have one name,
-/// or if the plan's bytes have been changed so that they are not its struct.
+/// If `name` is not a C identifier, is reserved, or is that of a struct, if two different structs
+/// have one name, or if the plan's bytes have been changed so that they are not its struct.
 pub fn constant(plan: &Planned, name: &str) -> Result<String> {
     let is_identifier = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     ensure!(is_identifier, [name], "is {name:?}, but must be a C identifier");
+    let is_reserved = tiling_macros::reserved_names!().split(' ').any(|reserved| reserved == name);
+    ensure!(!is_reserved, [name], "is {name:?}, which is reserved in C or C++");
     let (layout, launch) = (plan.strategy.data(), &plan.launch);
     let is_free = structs::in_order(&[layout])?.iter().all(|it| it.name != name);
     ensure!(is_free, [name], "is {name:?}, which already names a struct");

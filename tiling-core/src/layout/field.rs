@@ -30,6 +30,10 @@ assert_eq_size!(f16, bf16, u16);
 pub unsafe trait Field: Sized + 'static {
     /// What the bytes hold.
     const TYPE: Type;
+
+    /// Gives each field inside that has a `#[tiling(default = ..)]` its value.
+    #[doc(hidden)]
+    fn set_defaults(&mut self) {}
 }
 
 /// C's `char`, for structs that hold a name. Rust's `char` has four bytes.
@@ -62,4 +66,8 @@ scalar_fields! {
 // SAFETY: an array is its elements, back to back.
 unsafe impl<T: Field, const N: usize> Field for [T; N] {
     const TYPE: Type = Type::Array(&T::TYPE, N);
+
+    fn set_defaults(&mut self) {
+        self.iter_mut().for_each(T::set_defaults);
+    }
 }

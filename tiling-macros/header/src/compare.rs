@@ -1,6 +1,6 @@
 //! Finds where two layouts disagree.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use crate::error::Location;
@@ -13,6 +13,9 @@ pub struct Difference {
     path: String,
     what: &'static str,
     values: [String; 2],
+    /// Whether this is the size of a struct that is no array's element. If nothing else differs,
+    /// only the padding after its last field does, and both sides read every field alike.
+    pub is_size: bool,
     /// Where the left and the right side say so, if they come from a header.
     pub locations: [Option<Location>; 2],
 }
@@ -32,11 +35,28 @@ impl fmt::Display for Difference {
 /// A scalar agrees with its [stand-ins](crate::Scalar::stand_ins).
 pub fn compare(left: &Struct, right: &Struct) -> Vec<Difference> {
     let mut differences = Vec::new();
-    compare_structs("", left, right, &mut differences);
+    compare_structs("", [left, right], false, &mut differences);
     differences
 }
 
-fn compare_structs(path: &str, left: &Struct, right: &Struct, out: &mut Vec<Difference>) {
+/// Whether two structs look like versions of one: at least half of the smaller one's fields have
+/// a namesake in the other, or all fields agree but for their names.
+pub fn are_related(left: &Struct, right: &Struct) -> bool {
+    let [lefts, rights] = [left, right].map(|side| {
+        HashSet::<_>::from_iter(
+            side.data_fields().map(|it| it.name.replace('_', "").to_lowercase()),
+        )
+    });
+    2 * lefts.intersection(&rights).count() >= lefts.len().min(rights.len())
+        || compare(left, right).iter().all(|difference| difference.what == "name")
+}
+
+fn compare_structs(
+    path: &str,
+    [left, right]: [&Struct; 2],
+    is_repeated: bool,
+    out: &mut Vec<Difference>,
+) {
     let path_of = |field: &Field| match path {
         "" => field.name.clone(),
         _ => format!("{path}.{}", field.name),
@@ -45,6 +65,7 @@ fn compare_structs(path: &str, left: &Struct, right: &Struct, out: &mut Vec<Diff
         path: path_of(field),
         what: "field",
         values: [format!("{} at {}", field.type_name(), field.offset), "none".into()],
+        is_size: false,
         locations: [field.location.clone(), from.location.clone()],
     };
     let lefts: Vec<_> = left.data_fields().collect();
@@ -60,7 +81,7 @@ fn compare_structs(path: &str, left: &Struct, right: &Struct, out: &mut Vec<Diff
             continue;
         };
         let moved = (in_order.next() != Some(&partner)).then_some([index + 1, partner + 1]);
-        compare_fields(&path_of(field), [field, rights[partner]], moved, out);
+        compare_fields(&path_of(field), [field, rights[partner]], moved, is_repeated, out);
     }
     for (_, field) in rights.iter().enumerate().filter(|(i, _)| paired.binary_search(i).is_err()) {
         let mut difference = absent(field, left);
@@ -73,6 +94,7 @@ fn compare_structs(path: &str, left: &Struct, right: &Struct, out: &mut Vec<Diff
             path: path.into(),
             what: "size",
             values: [left, right].map(|side| side.size.to_string()),
+            is_size: !is_repeated,
             locations: [left, right].map(|side| side.location.clone()),
         });
     }
@@ -95,12 +117,13 @@ fn compare_fields(
     path: &str,
     sides: [&Field; 2],
     moved: Option<[usize; 2]>,
+    is_repeated: bool,
     out: &mut Vec<Difference>,
 ) {
     let [left, right] = sides;
     let mut report = |what, values| {
         let locations = sides.map(|side| side.location.clone());
-        out.push(Difference { path: path.into(), what, values, locations });
+        out.push(Difference { path: path.into(), what, values, is_size: false, locations });
     };
     if left.name != right.name {
         report("name", sides.map(|side| side.name.clone()));
@@ -117,8 +140,9 @@ fn compare_fields(
     if left.offset != right.offset {
         report("offset", sides.map(|side| side.offset.to_string()));
     }
+    let is_repeated = is_repeated || !left.dims.is_empty();
     if let (Type::Struct(left), Type::Struct(right)) = (&left.ty, &right.ty) {
-        compare_structs(path, left, right, out);
+        compare_structs(path, [left, right], is_repeated, out);
     }
 }
 

@@ -22,7 +22,16 @@ impl Location {
     }
 
     pub(crate) fn error(&self, cause: impl Into<String>) -> Error {
-        Error(Arc::new(Details { location: self.clone(), cause: cause.into(), origin: None }))
+        self.refusal(cause.into(), false)
+    }
+
+    /// The refusal of something that only has a meaning inside one program.
+    pub(crate) fn not_data(&self, cause: impl Into<String>) -> Error {
+        self.refusal(cause.into(), true)
+    }
+
+    fn refusal(&self, cause: String, is_not_data: bool) -> Error {
+        Error(Arc::new(Details { location: self.clone(), cause, origin: None, is_not_data }))
     }
 }
 
@@ -45,6 +54,8 @@ struct Details {
     cause: String,
     /// The first link of a chain of refusals. Those between are dropped, to keep messages short.
     origin: Option<Error>,
+    /// Whether the cause is something that no kernel could be handed, such as a pointer.
+    is_not_data: bool,
 }
 
 impl Error {
@@ -56,7 +67,11 @@ impl Error {
     /// This refusal, as seen from a place that uses the refused thing.
     pub(crate) fn seen_from(&self, location: &Location, cause: String) -> Self {
         let origin = Some(self.0.origin.as_ref().unwrap_or(self).clone());
-        Self(Arc::new(Details { location: location.clone(), cause, origin }))
+        Self(Arc::new(Details { location: location.clone(), cause, origin, ..*self.0 }))
+    }
+
+    pub(crate) fn is_not_data(&self) -> bool {
+        self.0.is_not_data
     }
 }
 

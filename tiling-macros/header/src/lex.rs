@@ -90,6 +90,15 @@ pub(crate) fn excerpt(tokens: &[Token]) -> String {
     spell(&tokens[..tokens.len().min(40)]).chars().take(160).collect()
 }
 
+/// The value of a decimal literal such as `1e-5` or `0.5f`.
+pub(crate) fn float_literal(text: &str) -> Option<f64> {
+    match text.strip_suffix(['f', 'F']) {
+        _ if !text.contains(['.', 'e', 'E']) => None,
+        Some(single) => single.parse::<f32>().ok().map(f64::from),
+        None => text.parse().ok(),
+    }
+}
+
 pub(crate) fn tokenize(bytes: &[u8], file: &Location, budget: &Budget) -> Result<Vec<Token>> {
     let source = Source::new(bytes, file)?;
     let mut lexer =

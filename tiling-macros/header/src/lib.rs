@@ -33,6 +33,7 @@ pub mod ge;
 mod integer;
 pub mod key;
 mod lex;
+pub mod library;
 pub mod limits;
 mod model;
 pub mod names;
@@ -42,7 +43,7 @@ mod preprocess;
 mod reader;
 mod source;
 
-pub use compare::{Difference, compare};
+pub use compare::{Difference, are_related, compare};
 pub use error::{Error, Location};
-pub use model::{Dialect, Field, Scalar, Struct, Type};
+pub use model::{Dialect, Field, Initial, Scalar, Struct, Type};
 pub use reader::{Definition, Header, Reader};

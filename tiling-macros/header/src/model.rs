@@ -32,12 +32,15 @@ pub struct Struct {
     pub location: Option<Location>,
     /// Its comment, as [`Field::comment`] describes.
     pub comment: Arc<[u8]>,
+    /// Its own constructor, which may set fields in ways that [`Field::initial`] does not show.
+    pub constructor: Option<Location>,
 }
 
 impl Struct {
     /// Describes a struct that does not come from a header, to [`compare`](crate::compare) it.
     pub fn new(name: impl Into<String>, dialect: Dialect, size: u64, fields: Vec<Field>) -> Self {
-        Self { name: name.into(), dialect, size, fields, location: None, comment: Arc::default() }
+        let (name, comment) = (name.into(), Arc::default());
+        Self { name, dialect, size, fields, location: None, comment, constructor: None }
     }
 
     /// Whether a field is a byte array with the name that CANN gives to padding: `xPH` before a
@@ -73,12 +76,28 @@ pub struct Field {
     /// The lines of comment directly above and beside it, without their markers. The bytes are in
     /// the file's encoding, except that UTF-16 has become UTF-8.
     pub comment: Arc<[u8]>,
+    /// What its initialiser sets it to, unless that is zero.
+    pub initial: Option<Initial>,
+}
+
+/// The value of an initialiser.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Initial {
+    /// An integer, a `bool` or a `char`.
+    Int(i128),
+    /// A float, which is finite in the field's type.
+    Float(f64),
+    /// The first elements of an array. The others are zero.
+    List(Arc<[Initial]>),
+    /// The text of an initialiser that the reader cannot evaluate.
+    Unread(Arc<str>),
 }
 
 impl Field {
     /// Describes a field that does not come from a header.
     pub fn new(name: impl Into<String>, ty: Type, dims: Vec<u64>, offset: u64) -> Self {
-        Self { name: name.into(), ty, dims, offset, location: None, comment: Arc::default() }
+        let (name, comment) = (name.into(), Arc::default());
+        Self { name, ty, dims, offset, location: None, comment, initial: None }
     }
 
     /// The size in bytes, of all elements for an array.

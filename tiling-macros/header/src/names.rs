@@ -29,7 +29,8 @@ pub fn snake_case(name: &str) -> String {
     snake
 }
 
-const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
+/// Keywords, and the macros that a compiler or the includes of a generated header define.
+pub const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
     char8_t char16_t char32_t class co_await co_return co_yield compl concept const const_cast \
     consteval constexpr constinit continue decltype default delete do double dynamic_cast else enum \
     explicit export extern false float for friend goto if inline int long mutable namespace new \
@@ -37,7 +38,13 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast \
     struct switch template this thread_local throw true try typedef typeid typename typeof union \
     unsigned using virtual void volatile wchar_t while xor xor_eq NULL offsetof \
-    int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t";
+    int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t \
+    linux unix typeof_unqual _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic _Imaginary \
+    _Noreturn _Pragma _Static_assert _Thread_local __asm__ __attribute__ __cplusplus __FILE__ \
+    __LINE__ __func__ __linux__ __aicore__ __gm__ SIZE_MAX INT8_MIN INT8_MAX INT16_MIN INT16_MAX \
+    INT32_MIN INT32_MAX INT64_MIN INT64_MAX UINT8_MAX UINT16_MAX UINT32_MAX UINT64_MAX INTPTR_MIN \
+    INTPTR_MAX UINTPTR_MAX INTMAX_MIN INTMAX_MAX UINTMAX_MAX PTRDIFF_MIN PTRDIFF_MAX WCHAR_MIN \
+    WCHAR_MAX";
 
 /// Why a header cannot use `name`, if it cannot.
 pub fn c_name_fault(name: &str) -> Option<&'static str> {

@@ -67,7 +67,15 @@ impl Reader {
         let (path, budget) = (path.as_ref(), Budget::new());
         let unit = preprocess::run(self, View::Any, path, bytes, &budget)?;
         let definitions = parse::run(&unit, &budget)?;
-        Ok(Header { path: path.into(), definitions: merge_repeats(definitions), files: unit.files })
+        let registered =
+            parse::registered(&unit.tokens).filter(|name| *name.location.file == *path);
+        let registered = registered.map(|name| name.text.to_string()).collect();
+        Ok(Header {
+            path: path.into(),
+            definitions: merge_repeats(definitions),
+            registered,
+            files: unit.files,
+        })
     }
 }
 
@@ -76,6 +84,7 @@ impl Reader {
 pub struct Header {
     path: PathBuf,
     definitions: Vec<Definition>,
+    registered: Vec<String>,
     files: Vec<PathBuf>,
 }
 
@@ -93,23 +102,38 @@ pub struct Definition {
     pub location: Location,
     /// The layout, or the refusal.
     pub layout: Result<Arc<Struct>, Error>,
-    pub(crate) is_program_class: bool,
+    pub(crate) is_helper: bool,
 }
 
 impl Header {
     /// The structs of the header itself, without those of its includes, in order.
     ///
-    /// A `class` that has no layout and has virtual methods, or methods defined elsewhere, is part
-    /// of a program and not data. It is left out here, though [`find`](Self::find) knows it.
+    /// The [helpers](Self::helpers) are left out, though [`find`](Self::find) knows them.
     pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
-        let own =
-            self.definitions.iter().filter(|definition| *definition.location.file == *self.path);
-        own.filter(|definition| !definition.is_program_class)
+        self.own().filter(|definition| !definition.is_helper)
+    }
+
+    /// The header's structs that are part of a program, and never reach a kernel as data.
+    ///
+    /// They are empty, are templates, or hold a pointer or an object of a library. A struct whose
+    /// name contains `TilingData`, or that the header registers, is never one.
+    pub fn helpers(&self) -> impl Iterator<Item = &Definition> {
+        self.own().filter(|definition| definition.is_helper)
+    }
+
+    fn own(&self) -> impl Iterator<Item = &Definition> {
+        self.definitions.iter().filter(|definition| *definition.location.file == *self.path)
     }
 
     /// Every file that was read, the header first.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// The structs that the file hands to a kernel with a call such as `REGISTER_TILING_DEFAULT`,
+    /// in order. They may be defined elsewhere.
+    pub fn registered(&self) -> &[String] {
+        &self.registered
     }
 
     /// The layout of one struct of the header or, failing that, of its includes. The name may be

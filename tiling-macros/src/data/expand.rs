@@ -17,6 +17,11 @@ impl Struct {
             let rust_name = ident.unraw().to_string();
             quote!((#c_name, #rust_name, #doc, <#ty as __Field>::TYPE))
         });
+        let defaults = self.fields.iter().map(|Field { ident, ty, default, .. }| match default {
+            Some(default) => quote!(self.#ident = #default;),
+            None if types::primitive(ty).is_some() => quote!(),
+            None => quote!(<#ty as __Field>::set_defaults(&mut self.#ident);),
+        });
         let (standard, dense) = (self.standard_traits(), self.dense_traits());
         let checks = self.refused.is_empty().then(|| self.checks());
 
@@ -37,6 +42,9 @@ impl Struct {
             #[automatically_derived]
             unsafe impl __Field for #ident {
                 const TYPE: #core::layout::Type = #core::layout::Type::Struct(__LAYOUT);
+
+                #[inline]
+                fn set_defaults(&mut self) { #(#defaults)* }
             }
 
             #[automatically_derived]
@@ -72,7 +80,11 @@ impl Struct {
                 "Default",
                 quote!(::core::default::Default for #ident {
                     #[inline]
-                    fn default() -> Self { <Self as __tiling::Zeroable>::zeroed() }
+                    fn default() -> Self {
+                        let mut __data = <Self as __tiling::Zeroable>::zeroed();
+                        __Field::set_defaults(&mut __data);
+                        __data
+                    }
                 }),
             ),
             (

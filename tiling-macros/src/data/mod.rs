@@ -34,6 +34,7 @@ struct Field {
     doc: TokenStream,
     ty: Type,
     offset: Option<Expr>,
+    default: Option<Expr>,
 }
 
 pub(crate) fn expand(

@@ -92,11 +92,15 @@ fn parse_fields(fields: &mut Fields, model: &mut Struct, errors: &mut Errors) {
         let mut options = Options::take_or_empty(&mut field.attrs, "tiling", errors);
         let offset = options.value("offset", errors);
         let rename: Option<LitStr> = options.value("name", errors);
+        let default = options.value("default", errors);
         options.finish(errors);
+        if let Some(default) = default.as_ref().filter(|_| model.derived.contains(&"Default")) {
+            errors.at(default, "`derive(Default)` would ignore this; remove the derive");
+        }
 
         let Some(ident) = field.ident.clone() else { continue };
-        let default = names::lower_camel_case(&ident.unraw().to_string());
-        let c_name = c_name(&ident, default, rename.as_ref(), errors);
+        let camel = names::lower_camel_case(&ident.unraw().to_string());
+        let c_name = c_name(&ident, camel, rename.as_ref(), errors);
         if let Some(owner) = owners.insert(c_name.clone(), ident.clone()) {
             errors.at(
                 rename.map_or(ident.to_token_stream(), LitStr::into_token_stream),
@@ -110,7 +114,7 @@ fn parse_fields(fields: &mut Fields, model: &mut Struct, errors: &mut Errors) {
             continue;
         }
         let doc = options::doc(&field.attrs);
-        model.fields.push(Field { ident, c_name, doc, ty, offset });
+        model.fields.push(Field { ident, c_name, doc, ty, offset, default });
     }
 }
 

@@ -1,12 +1,9 @@
 //! CANN's `BEGIN_TILING_DATA_DEF` dialect.
 
-use std::rc::Rc;
-
 use super::Parser;
 use super::attribute::Attributes;
 use super::placement::{Body, Member};
-use super::scope::{Entity, Path, ScopeId};
-use super::types::{Element, Ty};
+use super::scope::Entity;
 use crate::error::Result;
 use crate::expression::Evaluate;
 use crate::model::Dialect;
@@ -84,7 +81,9 @@ impl<'a> Parser<'a> {
     fn macro_field(&mut self, kind: &str, start: usize) -> Result<Member<'a>> {
         self.cursor.expect("(")?;
         let type_name = self.cursor.peek();
-        let mut ty = self.type_id()?.ty?;
+        let known = (kind == NESTED).then(|| self.undeclared_library_struct()).flatten();
+        let named = self.type_id()?.ty;
+        let mut ty = known.unwrap_or(named)?;
         let is_bare = self.cursor.position == start + 3;
         self.cursor.expect(",")?;
         let fault = match (kind, ty.record().map(|record| &record.layout)) {
@@ -116,28 +115,7 @@ impl<'a> Parser<'a> {
             ty,
             attributes: Attributes::default(),
             comment: self.comment(start, self.end_of_call()),
+            initial: None,
         })
-    }
-
-    /// A library struct such as `TCubeTiling`, as a kernel sees it.
-    ///
-    /// CANN's build makes `kernel_tiling.h` from the macro structs in its `*tilingdata.h` files,
-    /// as plain structs. Where only those sources are at hand, this does the same.
-    pub(super) fn library_struct(&self, path: &Path) -> Option<Result<Ty>> {
-        let qualifiers: Vec<_> = path.qualifiers.iter().map(|token| &*token.text).collect();
-        let (Entity::Namespace(host), _) = self.scopes.own(ScopeId::GLOBAL, "optiling").first()?
-        else {
-            return None;
-        };
-        let (Entity::Type(Ok(ty), _), branch) = self.scopes.own(*host, &path.last.text).first()?
-        else {
-            return None;
-        };
-        let record = ty.record()?;
-        let is_library = matches!(qualifiers[..], [] | ["AscendC"] | ["AscendC", "tiling"])
-            && self.unit.branches.holds(*branch, self.branch)
-            && record.layout.dialect == Dialect::Macro
-            && record.layout.location.as_ref()?.file.to_str()?.ends_with("tilingdata.h");
-        is_library.then(|| Ok(Element::Record(Rc::new(record.as_plain(self.budget)?)).into()))
     }
 }

@@ -40,7 +40,8 @@ impl<'a> Parser<'a> {
             self.skip_template_arguments()?;
         }
         if self.cursor.at_any(&["struct", "class", "union"]) {
-            let refusal = keyword.location.error("this is a template, and templates are not read");
+            let refusal =
+                keyword.location.not_data("this is a template, and templates are not read");
             return self.record(&mut Specifiers::default(), Some(refusal));
         }
         if let Some(body) = class {
@@ -159,15 +160,20 @@ impl<'a> Parser<'a> {
                         name.text
                     )));
                 }
+                let initializer = self.cursor.position;
                 if self.skip_initializer()? {
                     body.pod = Pod::No;
                 }
                 self.decided(declarator, self.check_at(&[",", ";"]))?;
+                let initial = self.initial(initializer, &ty)?;
                 let comment = match specifiers.defines {
                     Some(_) => self.comment(declarator, self.cursor.position),
                     None => self.comment(comment_from, self.cursor.position),
                 };
-                body.add(Member { name, ty, attributes, comment })?;
+                body.add(Member { name, ty, attributes, comment, initial })?;
+            } else if ty.is_err() && !self.cursor.at_any(&["=", "{", "(", ",", ";"]) {
+                // In `MACRO uint32_t Halve(..)` the second word is no variable, and hides nothing.
+                return Err(self.cursor.unexpected("`;`"));
             } else {
                 let value = self.initial_value(name, specifiers.is_const)?;
                 // `static` under a conditional may leave a field behind.
@@ -214,7 +220,7 @@ impl<'a> Parser<'a> {
                 .cursor
                 .next()
                 .location
-                .error("a pointer or reference cannot be part of tiling data"));
+                .not_data("a pointer or reference cannot be part of tiling data"));
         }
         ty
     }

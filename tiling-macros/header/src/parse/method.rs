@@ -81,7 +81,11 @@ impl Parser<'_> {
         if is_virtual {
             return Err(name
                 .location
-                .error("a class with virtual functions holds a hidden pointer"));
+                .not_data("a class with virtual functions holds a hidden pointer"));
+        }
+        // With neither a body nor initialisers, only `{}` follows the parameters.
+        if name.is(&body.name) && !is_defaulted && rest.len() != 2 {
+            body.constructor.get_or_insert(name.location.clone());
         }
         if is_special && !is_defaulted && name.branch == self.branch {
             body.pod = Pod::No;

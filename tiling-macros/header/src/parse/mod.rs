@@ -5,6 +5,9 @@ mod cann;
 mod constant;
 mod declaration;
 mod enumeration;
+mod helper;
+mod initial;
+mod library;
 mod method;
 mod placement;
 mod record;
@@ -21,6 +24,7 @@ use crate::lex::Token;
 use crate::limits::{Budget, NESTING, too_deep};
 use crate::preprocess::{Branch, Unit};
 use crate::reader::Definition;
+pub(crate) use helper::registered;
 use scope::{Entity, ScopeId, Scopes};
 
 struct Parser<'a> {
@@ -33,6 +37,8 @@ struct Parser<'a> {
     branch: Branch,
     /// Structs that were declared with attributes, which a later definition may inherit.
     attributed: HashSet<(ScopeId, Rc<str>)>,
+    /// The structs that the header hands to a kernel by name.
+    registered: HashSet<&'a str>,
     definitions: Vec<Definition>,
 }
 
@@ -69,6 +75,7 @@ pub(crate) fn run(unit: &Unit, budget: &Budget) -> Result<Vec<Definition>> {
         scope: ScopeId::GLOBAL,
         branch: Branch::CERTAIN,
         attributed: HashSet::new(),
+        registered: registered(&unit.tokens).map(|name| &*name.text).collect(),
         definitions: Vec::new(),
     };
     parser.namespace_body(unit.tokens.len() - 1)?;

@@ -9,7 +9,7 @@ use super::types::{Element, Ty};
 use crate::error::{Location, Result};
 use crate::lex::Token;
 use crate::limits::{Budget, FIELDS, NESTING, STRUCT_BYTES, too_deep};
-use crate::model::{Dialect, Field, Struct, Type};
+use crate::model::{Dialect, Field, Initial, Struct, Type};
 
 /// What CANN rounds nested structs and sizes to.
 const CANN_ALIGN: u64 = 8;
@@ -48,6 +48,7 @@ pub(super) struct Member<'a> {
     pub(super) ty: Ty,
     pub(super) attributes: Attributes,
     pub(super) comment: Arc<[u8]>,
+    pub(super) initial: Option<Initial>,
 }
 
 /// A struct that is being read.
@@ -58,6 +59,9 @@ pub(super) struct Body {
     pub(super) pod: Pod,
     /// Whether a method is virtual, or declared without its body.
     pub(super) has_outside_code: bool,
+    /// Whether a base or a member is something that no kernel could be handed.
+    pub(super) holds_non_data: bool,
+    pub(super) constructor: Option<Location>,
     pub(super) dialect: Dialect,
     pub(super) location: Location,
     bases: Vec<Rc<Record>>,
@@ -72,11 +76,18 @@ impl Body {
             is_public: true,
             pod: Pod::Yes,
             has_outside_code: false,
+            holds_non_data: false,
+            constructor: None,
             dialect,
             location: location.clone(),
             bases: Vec::new(),
             members: Vec::new(),
         }
+    }
+
+    /// The first refusal is the one to report, but any may show that this is no data.
+    pub(super) fn note(&mut self, outcome: Result<()>) -> Result<()> {
+        outcome.inspect_err(|refusal| self.holds_non_data |= refusal.is_not_data())
     }
 
     pub(super) fn inherit(&mut self, base: &Ty, at: &Location) -> Result<()> {
@@ -88,7 +99,10 @@ impl Body {
         Ok(())
     }
 
-    pub(super) fn add(&mut self, Member { name, ty, attributes, comment }: Member) -> Result<()> {
+    pub(super) fn add(
+        &mut self,
+        Member { name, ty, attributes, comment, initial }: Member,
+    ) -> Result<()> {
         attributes.check_known()?;
         let refuse = |cause| Err(name.location.error(format!("`{}` {cause}", name.text)));
         if !name.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
@@ -108,7 +122,7 @@ impl Body {
         self.pod = if self.is_public { self.pod.max(pod) } else { Pod::No };
         let field = Field::new(&*name.text, ty.model(), ty.dims.clone(), 0);
         self.members.push((
-            Field { location: Some(name.location.clone()), comment, ..field },
+            Field { location: Some(name.location.clone()), comment, initial, ..field },
             ty,
             attributes,
         ));
@@ -173,6 +187,7 @@ impl Body {
         let layout = Struct {
             location: Some(self.location.clone()),
             comment: self.comment.clone(),
+            constructor: self.constructor.clone(),
             ..layout
         };
         let members = self

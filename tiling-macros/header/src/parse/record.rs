@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Parser;
 use super::attribute::Attributes;
+use super::helper;
 use super::placement::{Body, Pod, Record};
 use super::scope::{Entity, ScopeId};
 use super::specifier::{Defined, Specifiers};
@@ -66,7 +67,7 @@ impl<'a> Parser<'a> {
         let head = self.decided(start, bases);
         let open = self.cursor.position;
         self.cursor.expect("{")?;
-        let close = self.cursor.closer();
+        let (close, inner_definitions) = (self.cursor.closer(), self.definitions.len());
         let members = self.within(scope, |this| this.members_of(&mut body));
         let closed = if self.cursor.position == close {
             self.cursor.expect("}")
@@ -105,8 +106,12 @@ impl<'a> Parser<'a> {
                 body.place(&attributes, self.packing(start, close)?, self.budget)
             });
         let name = alias.or(tag).filter(|_| !keyword.is("union")).map(|_| &*body.name);
-        let is_program_class = keyword.is("class") && body.has_outside_code && record.is_err();
-        let ty = self.define(name, &body, record, is_program_class);
+        let is_helper = self.is_helper(keyword, &body, &record, open..close);
+        // What such a class declares for its own use, as its `Params`, goes with it.
+        for inner in self.definitions[inner_definitions..].iter_mut().filter(|_| is_helper) {
+            inner.is_helper |= inner.layout.is_err() && !helper::names_tiling_data(&inner.name);
+        }
+        let ty = self.define(name, &body, record, is_helper);
         if let Some(tag) = tag {
             self.declare(tag, Entity::Type(ty.clone(), Some(scope)));
         }
@@ -122,7 +127,7 @@ impl<'a> Parser<'a> {
         name: Option<&str>,
         body: &Body,
         record: Result<Record>,
-        is_program_class: bool,
+        is_helper: bool,
     ) -> Result<Ty> {
         if let Some(name) = name {
             let qualified_name = [self.scopes.names(self.scope), vec![name]].concat().join("::");
@@ -134,7 +139,7 @@ impl<'a> Parser<'a> {
                 dialect: body.dialect,
                 location: body.location.clone(),
                 layout,
-                is_program_class,
+                is_helper,
             });
         }
         Ok(Element::Record(Rc::new(record?)).into())
@@ -204,7 +209,8 @@ impl<'a> Parser<'a> {
             if let Some(base) = base.scope {
                 self.scopes.import(scope, base, self.branch);
             }
-            outcome = outcome.and(base.ty.and_then(|ty| body.inherit(&ty, at)));
+            let inherited = base.ty.and_then(|ty| body.inherit(&ty, at));
+            outcome = outcome.and(body.note(inherited));
         }
         outcome
     }
@@ -221,7 +227,7 @@ impl<'a> Parser<'a> {
                 }
                 self.cursor.position += 2;
             } else if let Err(refusal) = self.declaration(Some(body)) {
-                outcome = outcome.and(Err(refusal));
+                outcome = outcome.and(body.note(Err(refusal)));
                 self.skip_declaration(start, ACCESS);
             }
         }

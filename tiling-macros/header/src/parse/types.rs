@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Parser;
+use super::helper;
 use super::placement::Record;
 use super::scope::{Entity, Path, ScopeId};
 use crate::cursor::Descent;
@@ -169,7 +170,9 @@ impl Parser<'_> {
             }
         }
         let cause = format!("`{}<...>` is a template, and templates are not read", path.spelled());
-        Ok(Err(path.last.location.error(cause)).into())
+        let at = &path.last.location;
+        let may_be_data = helper::names_tiling_data(&path.last.text) || path.last.is("array");
+        Ok(Err(if may_be_data { at.error(cause) } else { at.not_data(cause) }).into())
     }
 
     pub(super) fn resolve_type(&self, path: &Path) -> Named {
@@ -182,9 +185,10 @@ impl Parser<'_> {
             Ok(Some(_)) => Err(at.error(format!("`{name}` is not a type"))).into(),
             Ok(None) => match predeclared(&name) {
                 Some(scalar) => Ok(scalar.into()).into(),
-                None if name.starts_with("std::") => {
-                    Err(at.error(format!("`{name}` is not a type that a tiling struct can hold")))
-                        .into()
+                None if helper::is_program_type(path) => {
+                    Err(at
+                        .not_data(format!("`{name}` is not a type that a tiling struct can hold")))
+                    .into()
                 }
                 None => {
                     self.library_struct(path).unwrap_or_else(|| Err(self.undeclared(path))).into()

@@ -138,7 +138,10 @@ impl Preprocessor<'_> {
                     &name.location,
                 ));
             }
-            None if self.compiler_may_define(name) => "the compiler".into(),
+            None if self.view == View::Host && toolkit::is_device_macro(&name.text) => {
+                return Ok(false);
+            }
+            None if name.is_reserved() => "the compiler".into(),
             None if standard::is_integer_macro(&name.text) => "a standard header".into(),
             None => match self.unit.missing_before(usize::MAX) {
                 Some(missing) => missing,
@@ -148,10 +151,6 @@ impl Preprocessor<'_> {
         Err(name
             .location
             .error(format!("`{}` may be defined by {definer}; settle it with -D or -U", name.text)))
-    }
-
-    fn compiler_may_define(&self, name: &Token) -> bool {
-        name.is_reserved() && !(self.view == View::Host && toolkit::is_device_macro(&name.text))
     }
 
     pub(super) fn expand(&self, mut tokens: Vec<Token>, depth: usize) -> Result<Vec<Token>> {

@@ -4,7 +4,12 @@ mod compare;
 mod compiler;
 mod dialects;
 mod files;
+mod helpers;
 mod hostile;
+mod initials;
+mod keys;
+mod library;
+mod op_defs;
 mod preprocessor;
 mod refusals;
 
@@ -40,4 +45,11 @@ fn assert_refuses(text: impl AsRef<[u8]>, line: u32, cause: &str) {
     let why = sketch_of_s(Reader::new().read_bytes("t.h", text.as_ref())).unwrap_err();
     let place = if line == 0 { "t.h: ".into() } else { format!("t.h:{line}: ") };
     assert!(why.starts_with(&place) && why.contains(cause), "{why}");
+}
+
+/// ASCII `text` cut short at each place, and with a few bytes left out there.
+fn damaged(text: &str) -> impl Iterator<Item = String> {
+    (0..text.len()).flat_map(move |at| {
+        [1, 7, text.len()].map(|gap| [&text[..at], &text[text.len().min(at + gap)..]].concat())
+    })
 }

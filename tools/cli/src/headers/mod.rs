@@ -2,6 +2,7 @@
 
 pub(crate) mod interface;
 pub(crate) mod registered;
+pub(crate) mod tree;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use tiling_header::{Definition, Reader, Struct};
 
 use crate::error::{Error, Outcome, Result};
+use crate::output::{self, Style};
 
 impl From<tiling_header::Error> for Error {
     fn from(error: tiling_header::Error) -> Self {
@@ -48,12 +50,42 @@ impl ReadOptions {
         self.undefines.iter().fold(&mut reader, |reader, name| reader.undefine(name));
         Ok(reader)
     }
+
+    /// The options of a macro that compare its item with `file`, read in this way.
+    pub(crate) fn as_matches(&self, file: &Path) -> Vec<String> {
+        // A macro's paths start from its crate. Anywhere else, only a whole path is sure to hold.
+        let is_in_crate = Path::new("Cargo.toml").is_file() && Path::new("src").is_dir();
+        let path = |path: &Path| {
+            let whole = std::path::absolute(path).ok().filter(|_| !is_in_crate);
+            whole.as_deref().unwrap_or(path).to_string_lossy().into_owned()
+        };
+        let paths = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|it| path(it)));
+        let lists = [
+            ("include_dirs", &paths(&self.include_dirs)),
+            ("force_includes", &paths(&self.force_includes)),
+            ("defines", &self.defines),
+            ("undefines", &self.undefines),
+        ];
+        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        let lists = lists.map(|(option, list)| format!("{option} = {list:?}"));
+        [format!("matches = {:?}", path(file))].into_iter().chain(lists).collect()
+    }
 }
 
 /// Whether an argument means a file or directory, and not a registered operator or struct.
 pub(crate) fn is_path(argument: &Path) -> bool {
-    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    argument.exists() || !argument.to_str().is_some_and(is_name)
+    argument.exists() || !is_name(argument)
+}
+
+/// Whether an argument could be the name of a registered operator or struct.
+pub(crate) fn is_name(argument: &Path) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+    argument.to_str().is_some_and(|name| name.chars().all(is_plain))
+}
+
+pub(crate) fn is_header(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["h", "hh", "hpp", "hxx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 pub(crate) fn refusal(definition: &Definition, why: &tiling_header::Error) -> String {
@@ -69,7 +101,21 @@ pub(crate) struct Selection {
 impl Selection {
     /// Without `names`, all of the header's own structs.
     pub(crate) fn read(path: &Path, names: &[String], options: &ReadOptions) -> Result<Self> {
-        let header = options.reader()?.read(path)?;
+        let selection = Self::find(path, names, &options.reader()?)?;
+        let is_empty = selection.structs.is_empty() && selection.refusals.is_empty();
+        if is_empty { Err(Self::nothing_in(path)) } else { Ok(selection) }
+    }
+
+    pub(crate) fn nothing_in(path: &Path) -> Error {
+        Error::in_file(
+            path,
+            "defines no struct for a kernel; name one of its includes' with --struct",
+        )
+    }
+
+    /// Like [`read`](Self::read), but a header without structs is no error.
+    pub(crate) fn find(path: &Path, names: &[String], reader: &Reader) -> Result<Self> {
+        let header = reader.read(path)?;
         let found: Vec<_> = if names.is_empty() {
             header.definitions().map(|d| d.layout.clone().map_err(|why| refusal(d, &why))).collect()
         } else {
@@ -78,15 +124,30 @@ impl Selection {
             };
             names.iter().map(String::as_str).map(find).collect()
         };
-        if found.is_empty() {
-            return Err(Error::in_file(
-                path,
-                "defines no struct; name one of its includes' with --struct",
-            ));
+        if names.is_empty() {
+            note_helpers(header.helpers().map(|helper| helper.name.clone()).collect());
         }
         let structs = found.iter().flatten().cloned().collect();
         Ok(Self { structs, refusals: found.into_iter().filter_map(Result::err).collect() })
     }
+}
+
+/// Says how many structs were left out, so that none vanishes unmentioned.
+pub(crate) fn note_helpers(names: Vec<String>) {
+    const SHOWN: usize = 4;
+    let (structs, more) = match names.len() {
+        0 => return,
+        1 => ("1 struct that never reaches".to_owned(), ""),
+        count => {
+            (format!("{count} structs that never reach"), if count > SHOWN { ", .." } else { "" })
+        }
+    };
+    let shown = names[..names.len().min(SHOWN)].join(", ");
+    output::tell(
+        Style::Faint,
+        "note:",
+        format_args!("passed over {structs} a kernel: {shown}{more}"),
+    );
 }
 
 /// The status is 1 if there are refusals beside a result, and 2 without a result.

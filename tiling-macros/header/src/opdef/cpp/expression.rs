@@ -85,10 +85,11 @@ impl<'a> Machine<'a> {
         let token = self.cursor.peek();
         let value = match (token.kind, &*token.text) {
             (Kind::Number, text) => {
-                let float = || Float::literal(text).filter(|_| text.contains(['.', 'e', 'E']));
                 let number = Integer::literal(text, false).map(Value::Int);
                 number.or_else(|cause| {
-                    float().map(Value::Float).ok_or_else(|| token.location.error(cause))
+                    Float::literal(text)
+                        .map(Value::Float)
+                        .ok_or_else(|| token.location.error(cause))
                 })?
             }
             (_, "true" | "false") => Value::Int(Integer::truth(token.is("true"))),
@@ -150,11 +151,11 @@ impl<'a> Machine<'a> {
         let body = self.cursor.position;
         self.cursor.skip();
 
-        let at = &captures[0].location;
+        let (at, copies_all) = (&captures[0].location, self.cursor.token_at(start + 1).is("="));
         self.budget.spend(self.locals.len() * captures.len(), at)?;
         let captured = self.locals.iter().map(|(name, value)| {
             let named = captures.windows(2).find(|pair| pair[1].is(name));
-            let is_copied = named.map_or(captures[1].is("="), |pair| !pair[0].is("&"));
+            let is_copied = named.map_or(copies_all, |pair| !pair[0].is("&"));
             Ok((*name, if is_copied { self.copy(value, None, at)? } else { value.clone() }))
         });
         let captured = captured.collect::<Result<_>>()?;

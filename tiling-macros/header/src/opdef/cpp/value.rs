@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::integer::Integer;
+use crate::lex::float_literal;
 use crate::model::Scalar;
 use crate::opdef::draft::{Attr, Config, Shared, Tensor};
 use crate::opdef::model::{AttrType, AttrValue};
@@ -47,10 +48,7 @@ impl Float {
     }
 
     pub(super) fn literal(text: &str) -> Option<Self> {
-        match text.strip_suffix(['f', 'F']) {
-            Some(single) => Some(Self::new(single.parse::<f32>().ok()?.into(), false)),
-            None => Some(Self::new(text.parse().ok()?, true)),
-        }
+        Some(Self { value: float_literal(text)?, is_double: !text.ends_with(['f', 'F']) })
     }
 }
 

@@ -5,9 +5,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use tiling_core::op::{self, AttrKind, Operator};
 use tiling_header::ge;
 use tiling_header::opdef::{self, AttrValue, OpDef};
 
+use crate::error::Result;
 use crate::output::{Stdout, Style};
 use crate::show;
 
@@ -22,7 +24,7 @@ pub(super) struct Definition<'a> {
 struct Attr<'a> {
     name: &'a str,
     #[serde(rename = "type")]
-    ty: &'static str,
+    ty: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     default: Option<Value>,
 }
@@ -62,10 +64,65 @@ impl<'a> From<&'a OpDef> for Definition<'a> {
         });
         let attrs = def.attrs.iter().map(|attr| Attr {
             name: &attr.name,
-            ty: attr.ty.name(),
+            ty: attr.ty.name().into(),
             default: attr.default.as_ref().map(default),
         });
         Self { op: &def.name, attrs: attrs.collect(), socs: socs.collect() }
+    }
+}
+
+impl Definition<'static> {
+    /// What the operator's generated `OpDef` says.
+    pub(super) fn of_operator(operator: &Operator) -> Result<Self> {
+        let signature = operator.signature();
+        let socs = operator.families().into_iter().map(|family| {
+            let columns = operator.columns(family)?;
+            let params = signature.inputs.iter().chain(signature.outputs);
+            let tensors = params.enumerate().map(|(index, param)| Tensor {
+                name: param.def_name(),
+                arity: match param.arity {
+                    op::Arity::Required => "required",
+                    op::Arity::Optional => "optional",
+                    op::Arity::Dynamic => "dynamic",
+                },
+                value_dependent: (index < signature.inputs.len()).then_some(param.value_dependent),
+                dtypes: columns.iter().map(|it| it.dtypes[index].name()).collect(),
+                formats: columns
+                    .iter()
+                    .map(|it| ge::format_name(it.formats[index].primary().code() as u8))
+                    .collect(),
+            });
+            let mut inputs = Vec::from_iter(tensors);
+            let outputs = inputs.split_off(signature.inputs.len());
+            Ok((family.to_string().to_ascii_lowercase(), Tensors { inputs, outputs }))
+        });
+        let attrs = signature.attrs.iter().map(|attr| Attr {
+            name: attr.name,
+            ty: type_name(attr.kind),
+            default: attr.default().as_ref().map(registered_default),
+        });
+        Ok(Self { op: signature.name, attrs: attrs.collect(), socs: socs.collect::<Result<_>>()? })
+    }
+}
+
+fn type_name(kind: AttrKind) -> String {
+    match kind {
+        AttrKind::Int | AttrKind::DType => "int".into(),
+        AttrKind::Float => "float".into(),
+        AttrKind::Bool => "bool".into(),
+        AttrKind::List(&element) => format!("list_{}", type_name(element)),
+        _ => "str".into(),
+    }
+}
+
+fn registered_default(value: &op::AttrValue) -> Value {
+    match value {
+        op::AttrValue::Bool(value) => json!(value),
+        op::AttrValue::Float(value) => float(*value),
+        op::AttrValue::Int(value) => json!(value),
+        op::AttrValue::Str(value) => json!(value),
+        op::AttrValue::List(items) => items.iter().map(registered_default).collect(),
+        other => json!(other.to_string()),
     }
 }
 

@@ -11,7 +11,7 @@ use tiling_header::opdef::OpDef;
 
 use crate::error::{Outcome, Result};
 use crate::headers::interface::Interface;
-use crate::headers::{ReadOptions, conclude, is_path};
+use crate::headers::{ReadOptions, conclude, is_name};
 use crate::output::Stdout;
 use crate::{lookup, reply};
 use definition::Definition;
@@ -44,10 +44,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    // A folder that happens to have an operator's name is no file to describe.
-    let is_folder_name = args.source.is_dir() && args.source.components().count() == 1;
-    if !is_path(&args.source) || is_folder_name {
-        operator::print(out, lookup::operator(&args.source.to_string_lossy())?)?;
+    // A folder often has an operator's name, and is no file to describe.
+    if is_name(&args.source) && !args.source.is_file() {
+        let operator = lookup::operator(&args.source.to_string_lossy())?;
+        match args.json {
+            true => reply::write_line(out, &Definition::of_operator(operator)?)?,
+            false => operator::print(out, operator)?,
+        }
         return Ok(Outcome::Success);
     }
     match Interface::require(&args.source, args.op.as_deref(), &args.read.reader()?)? {

@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use tiling_header::{Struct, compare};
+use tiling_header::{Difference, Struct, are_related, compare};
 
 use crate::error::{Error, Outcome, Result};
-use crate::headers::{ReadOptions, one_per_line};
+use crate::headers::{ReadOptions, note_helpers, one_per_line};
 use crate::output::Stdout;
 use side::{Side, pairs};
 
@@ -20,8 +20,8 @@ Examples:
   tiling diff gelu_quant_tiling.h GeluQuant
   tiling diff a.h b.h --struct AddTilingData=AddTilingCopy
 
-Structs are paired by name. The exit status is 0 if all pairs agree, 1 if some differ, and 2 if
-there is no pair or something could not be read.";
+Structs are paired by name. The exit status is 0 if all pairs agree but for trailing padding, 1 if
+some differ, and 2 if there is no pair or something could not be read.";
 
 /// Compare the layouts of two headers, two directory trees, or one and a registered struct
 #[derive(clap::Args)]
@@ -42,7 +42,11 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     let reader = args.read.reader()?;
     let sides = [Side::read(&args.a, &reader)?, Side::read(&args.b, &reader)?];
     let mut errors: BTreeSet<_> = sides.iter().flat_map(|side| side.errors.clone()).collect();
-    let (mut agree, mut differ) = (0, 0);
+    note_helpers(sides.iter().flat_map(|side| side.helpers.clone()).collect());
+    // Two sides of one struct each are a pair by the user's word, as are those of --struct.
+    let is_guess =
+        args.structs.is_empty() && sides.iter().any(|side| side.is_tree || side.entries.len() != 1);
+    let mut tally = Tally::default();
     let mut unpaired = [Vec::new(), Vec::new()];
 
     for names in args.names(&sides) {
@@ -60,8 +64,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         }
         for pair in pairs(&found[0], &found[1]) {
             match pair.map(|entry| &entry.layout) {
-                [Ok(a), Ok(b)] if args.report(out, [a, b])? => agree += 1,
-                [Ok(_), Ok(_)] => differ += 1,
+                [Ok(a), Ok(b)] => tally.report(out, [a, b], is_guess)?,
                 layouts => errors.extend(layouts.into_iter().filter_map(|l| l.clone().err())),
             }
         }
@@ -75,15 +78,22 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         };
         writeln!(out, "only in {}: {shown}", args.source(side))?;
     }
-    if agree + differ + errors.len() == 0 {
+    let Tally { agree, differ, padded, unrelated } = tally;
+    if agree + differ + padded + errors.len() == 0 {
         let (a, b) = (args.source(0), args.source(1));
         return Err(Error::invalid(format_args!(
-            "{a} and {b} have no struct of the same name; pair two with --struct A=B"
+            "{a} and {b} have no struct of the same name{}; pair two with --struct A=B",
+            if unrelated > 0 { " and similar fields" } else { "" }
         )));
     }
-    let unread =
-        if errors.is_empty() { String::new() } else { format!(", {} not read", errors.len()) };
-    writeln!(out, "{agree} agree, {differ} differ{unread}")?;
+    let others = [
+        (padded, "only in trailing padding"),
+        (unrelated, "unrelated"),
+        (errors.len(), "not read"),
+    ];
+    let others = others.iter().filter(|(count, _)| *count > 0);
+    let others: String = others.map(|(count, what)| format!(", {count} {what}")).collect();
+    writeln!(out, "{agree} agree, {differ} differ{others}")?;
     if errors.is_empty() {
         Ok(Outcome::success_if(differ == 0))
     } else {
@@ -113,32 +123,53 @@ impl Args {
         }
         a.into_iter().chain(b).collect::<BTreeSet<_>>().into_iter().map(|name| [name; 2]).collect()
     }
+}
 
-    /// Prints what differs, and returns whether the two agree.
-    fn report(&self, out: &mut dyn Write, pair: [&Struct; 2]) -> io::Result<bool> {
+/// How many pairs there are of each kind.
+#[derive(Default)]
+struct Tally {
+    agree: usize,
+    differ: usize,
+    padded: usize,
+    unrelated: usize,
+}
+
+impl Tally {
+    /// Counts a pair, and prints what differs. A pair that `is_guess` has only its name to go by.
+    fn report(
+        &mut self,
+        out: &mut dyn Write,
+        pair: [&Struct; 2],
+        is_guess: bool,
+    ) -> io::Result<()> {
         let differences = compare(pair[0], pair[1]);
-        if differences.is_empty() {
-            return Ok(true);
-        }
-        let [a, b] = [0, 1].map(|side| match &pair[side].location {
-            Some(location) => format!("{} ({location})", pair[side].name),
-            None => format!("{} (registered)", pair[side].name),
+        let [a, b] = pair.map(|side| match &side.location {
+            Some(location) => format!("{} ({location})", side.name),
+            None => format!("{} (registered)", side.name),
         });
-        writeln!(out, "{a} vs {b}")?;
-        for difference in differences {
-            // The file is worth repeating only for a struct that is nested from elsewhere.
-            let places = difference.locations.iter().zip(pair).filter_map(|(at, top)| {
-                let at = at.as_ref()?;
-                let is_same_file = top.location.as_ref().is_some_and(|top| top.file == at.file);
-                Some(if is_same_file { format!("line {}", at.line) } else { at.to_string() })
-            });
-            let places = places.collect::<Vec<_>>().join(" vs ");
-            writeln!(
-                out,
-                "  {difference}{}",
-                if places.is_empty() { places } else { format!(" ({places})") }
-            )?;
+        if differences.is_empty() {
+            self.agree += 1;
+        } else if differences.iter().all(|difference| difference.is_size) {
+            self.padded += 1;
+            writeln!(out, "{a} vs {b}: every field agrees, and only trailing padding differs")?;
+        } else if is_guess && !are_related(pair[0], pair[1]) {
+            self.unrelated += 1;
+            return writeln!(out, "{a} vs {b}: unrelated, since few of their fields have one name");
+        } else {
+            self.differ += 1;
+            writeln!(out, "{a} vs {b}")?;
         }
-        Ok(false)
+        differences.iter().try_for_each(|it| writeln!(out, "  {it}{}", places(it, pair)))
     }
+}
+
+/// The file is worth repeating only for a struct that is nested from elsewhere.
+fn places(difference: &Difference, pair: [&Struct; 2]) -> String {
+    let places = difference.locations.iter().zip(pair).filter_map(|(at, top)| {
+        let at = at.as_ref()?;
+        let is_same_file = top.location.as_ref().is_some_and(|top| top.file == at.file);
+        Some(if is_same_file { format!("line {}", at.line) } else { at.to_string() })
+    });
+    let places = places.collect::<Vec<_>>().join(" vs ");
+    if places.is_empty() { places } else { format!(" ({places})") }
 }

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tiling_header::{Header, Reader, Struct};
-use walkdir::{DirEntry, WalkDir};
 
 use crate::error::Result;
-use crate::headers::{is_path, refusal, registered};
+use crate::headers::{is_header, is_path, refusal, registered, tree};
 
 /// A struct of one side.
 #[derive(Clone)]
@@ -26,6 +25,8 @@ pub(super) struct Side {
     header: Option<Header>,
     pub(super) is_tree: bool,
     pub(super) errors: Vec<String>,
+    /// The structs that never reach a kernel.
+    pub(super) helpers: Vec<String>,
 }
 
 /// Pairs each struct of one name with the nearest of that name on the other side.
@@ -80,27 +81,19 @@ impl Side {
     }
 
     fn read_tree(&mut self, root: &Path, reader: &Reader) {
-        let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-        };
-        let is_header = |path: &Path| {
-            let extension = path.extension().unwrap_or_default();
-            ["h", "hh", "hpp", "hxx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-                && path.is_file()
-        };
-        for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            match entry.as_ref().map(DirEntry::path) {
-                Ok(path) if is_header(path) => match reader.read(path) {
-                    Ok(header) => self.add(&header, path.strip_prefix(root).unwrap_or(path)),
-                    Err(error) => self.errors.push(error.to_string()),
-                },
-                Ok(_) => {}
-                Err(error) => self.errors.push(error.to_string()),
+        for file in tree::files(root, |_| true, is_header) {
+            let read = file
+                .map_err(|why| why.to_string())
+                .and_then(|file| Ok((reader.read(&file).map_err(|why| why.to_string())?, file)));
+            match read {
+                Ok((header, file)) => self.add(&header, file.strip_prefix(root).unwrap_or(&file)),
+                Err(why) => self.errors.push(why),
             }
         }
     }
 
     fn add(&mut self, header: &Header, path: &Path) {
+        self.helpers.extend(header.helpers().map(|helper| helper.name.clone()));
         for definition in header.definitions() {
             let path = path.iter().map(|part| part.to_string_lossy().into_owned());
             let address =

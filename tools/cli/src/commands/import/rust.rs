@@ -1,63 +1,85 @@
 //! Writes arranged structs as Rust.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use tiling_header::names::{lower_camel_case, snake_case};
-use tiling_header::{Field, Scalar, Type};
+use tiling_header::names::lower_camel_case;
+use tiling_header::{Field, Initial, Scalar, Struct, Type, library};
 
 use super::arrange::{Arranged, Id, id};
+use super::names::{Names, field_name, raw, type_name};
+use super::text::attribute;
+use crate::output::warn;
 
-pub(crate) const KEYWORDS: &str = "abstract as async await become box dyn final fn gen impl in let loop macro \
-    match mod move mut override priv pub ref trait type unsafe unsized use where yield \
-    break const continue do else enum extern false for if return static struct true try typeof \
-    virtual while";
-/// Keywords that not even `r#` makes a name of.
-const UNUSABLE_FIELD_NAMES: [&str; 3] = ["crate", "self", "super"];
-/// Names that mean something else to the compiler or to `#[tiling_data]`.
-const UNUSABLE_TYPE_NAMES: [&str; 6] = ["Self", "CChar", "Box", "Option", "String", "Vec"];
+/// The Rust type of each struct.
+pub(super) type Types<'a> = HashMap<Id<'a>, String>;
 
-pub(super) fn write(out: &mut dyn Write, structs: &[Arranged<'_>]) -> io::Result<()> {
-    let mut taken = Names::without(&UNUSABLE_TYPE_NAMES);
-    let types: HashMap<_, _> =
-        structs.iter().map(|s| (id(s.layout), taken.claim(type_name(&s.layout.name)))).collect();
-
-    writeln!(out, "use tiling_core::prelude::*;")?;
+/// `more` gives a struct's further options.
+pub(super) fn write<'a>(
+    out: &mut dyn Write,
+    structs: &[Arranged<'a>],
+    taken: &mut Names,
+    more: impl Fn(&Struct) -> Vec<String>,
+) -> io::Result<Types<'a>> {
+    let mut types = Types::new();
     for Arranged { layout, plain_c, fields, .. } in structs {
-        let name = &types[&id(layout)];
-        let rule = if *plain_c { "layout = \"c\", " } else { "" };
+        if library::is_built_in(layout) {
+            let module = if *plain_c { "library::plain" } else { "library" };
+            types.insert(id(layout), format!("tiling_core::{module}::{}", layout.name));
+            continue;
+        }
+        let name = taken.claim(type_name(&layout.name));
+        let rule = plain_c.then(|| "layout = \"c\"".to_owned());
+        let options = rule.into_iter().chain([format!("size = {}", layout.size)]);
+        let options = options.chain(rename(&name, &layout.name)).chain(more(layout));
         writeln!(out)?;
         write_doc(out, "", &layout.comment)?;
-        writeln!(
-            out,
-            "#[tiling_data({rule}size = {}{})]",
-            layout.size,
-            rename(name, &layout.name)
-        )?;
-        writeln!(out, "pub struct {name} {{")?;
-        let mut taken = Names::without(&UNUSABLE_FIELD_NAMES);
-        for field in fields {
-            let name = taken.claim(field_name(&field.name));
-            let raw = if KEYWORDS.split(' ').any(|keyword| keyword == name) { "r#" } else { "" };
-            write_doc(out, "    ", &field.comment)?;
-            writeln!(
-                out,
-                "    #[tiling(offset = {}{})]",
-                field.offset,
-                rename(&lower_camel_case(&name), &field.name)
-            )?;
-            writeln!(out, "    pub {raw}{name}: {},", rust_type(field, &types))?;
+        if let Some(at) = &layout.constructor {
+            warn(format_args!(
+                "{at}: what the constructor of `{}` sets is not imported",
+                layout.name
+            ));
         }
+        writeln!(out, "{}", attribute("tiling_data", options))?;
+        writeln!(out, "pub struct {name} {{")?;
+        let mut field_names = Names::of_fields();
+        fields.iter().try_for_each(|field| write_field(out, field, &mut field_names, &types))?;
         writeln!(out, "}}")?;
+        types.insert(id(layout), name);
     }
-    Ok(())
+    Ok(types)
 }
 
-fn rename(default: &str, c_name: &str) -> String {
-    if default == c_name { String::new() } else { format!(", name = \"{c_name}\"") }
+fn write_field(
+    out: &mut dyn Write,
+    field: &Field,
+    taken: &mut Names,
+    types: &Types,
+) -> io::Result<()> {
+    let name = taken.claim(field_name(&field.name));
+    let mut options = vec![format!("offset = {}", field.offset)];
+    options.extend(rename(&lower_camel_case(&name), &field.name));
+    write_doc(out, "    ", &field.comment)?;
+    match (&field.initial, &field.ty) {
+        (Some(Initial::Unread(text)), _) => {
+            let at = field.location.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
+            warn(format_args!("{at}cannot evaluate `{text}`, so `{name}` has no `default`"));
+            write_doc(out, "    ", format!("C++ initialises this with `{text}`.").as_bytes())?;
+        }
+        (Some(initial), Type::Scalar(scalar)) => {
+            options.push(format!("default = {}", value(initial, *scalar, &field.dims)));
+        }
+        _ => {}
+    }
+    writeln!(out, "    #[tiling({})]", options.join(", "))?;
+    writeln!(out, "    pub {}: {},", raw(&name), rust_type(field, types))
 }
 
-fn rust_type(field: &Field, types: &HashMap<Id<'_>, String>) -> String {
+fn rename(default: &str, c_name: &str) -> Option<String> {
+    (default != c_name).then(|| format!("name = \"{c_name}\""))
+}
+
+fn rust_type(field: &Field, types: &Types) -> String {
     let element = match &field.ty {
         Type::Scalar(Scalar::Char) => "CChar",
         Type::Scalar(scalar) => scalar.name(),
@@ -66,44 +88,38 @@ fn rust_type(field: &Field, types: &HashMap<Id<'_>, String>) -> String {
     field.dims.iter().rev().fold(element.to_owned(), |inner, len| format!("[{inner}; {len}]"))
 }
 
-fn words(name: &str) -> Vec<&str> {
-    name.split('_').filter(|word| !word.is_empty()).collect()
-}
-
-fn starts_with_letter(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_alphabetic())
-}
-
-fn type_name(c_name: &str) -> String {
-    let name: String =
-        words(c_name).iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect();
-    if starts_with_letter(&name) { name } else { format!("Struct{name}") }
-}
-
-fn field_name(c_name: &str) -> String {
-    let name = words(&snake_case(c_name)).join("_");
-    if starts_with_letter(&name) { name } else { format!("field{name}") }
-}
-
-/// Hands out each name once: distinct C names may be one name in Rust's style.
-struct Names {
-    taken: HashSet<String>,
-    repeats: HashMap<String, usize>,
-}
-
-impl Names {
-    fn without(unusable: &[&str]) -> Self {
-        Self { taken: unusable.iter().map(|&name| name.into()).collect(), repeats: HashMap::new() }
+fn value(initial: &Initial, scalar: Scalar, dims: &[u64]) -> String {
+    /// More zeros than these are not written out.
+    const ZEROS: u64 = 8;
+    let zero = |dims: &[u64]| {
+        let element = number(&Initial::Int(0), scalar);
+        dims.iter().rev().fold(element, |inner, len| format!("[{inner}; {len}]"))
+    };
+    let (Initial::List(items), [len, inner @ ..]) = (initial, dims) else {
+        return number(initial, scalar);
+    };
+    let mut values = Vec::from_iter(items.iter().map(|item| value(item, scalar, inner)));
+    if len - values.len() as u64 <= ZEROS {
+        values.resize(*len as usize, zero(inner));
+        return format!("[{}]", values.join(", "));
     }
+    let (all, count, first) = (zero(dims), values.len(), values.join(", "));
+    format!("{{ let mut all = {all}; all[..{count}].copy_from_slice(&[{first}]); all }}")
+}
 
-    fn claim(&mut self, wanted: String) -> String {
-        let mut name = wanted.clone();
-        while !self.taken.insert(name.clone()) {
-            let count = self.repeats.entry(wanted.clone()).or_insert(1);
-            *count += 1;
-            name = format!("{wanted}{count}");
-        }
-        name
+fn number(initial: &Initial, scalar: Scalar) -> String {
+    let (int, float) = match *initial {
+        Initial::Int(int) => (int, int as f64),
+        Initial::Float(float) => (0, float),
+        Initial::List(_) | Initial::Unread(_) => (0, 0.0),
+    };
+    match scalar {
+        Scalar::Bool => (int != 0).to_string(),
+        Scalar::Char => format!("CChar({int})"),
+        Scalar::F16 | Scalar::Bf16 => format!("{}::from_f64({float:?})", scalar.name()),
+        Scalar::F32 => format!("{:?}", float as f32),
+        Scalar::F64 => format!("{float:?}"),
+        _ => int.to_string(),
     }
 }
 

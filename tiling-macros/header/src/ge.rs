@@ -1,7 +1,7 @@
 //! The names and codes of `ge::DataType` and `ge::Format`.
 
 /// By code. No dtype has the code 5.
-const DTYPES: &str = "float32 float16 int8 int32 uint8 - int16 uint16 uint32 int64 uint64 double \
+const DTYPES: &str = "float32 float16 int8 int32 uint8 unknown int16 uint16 uint32 int64 uint64 double \
     bool string dual_sub_int8 dual_sub_uint8 complex64 complex128 qint8 qint16 qint32 quint8 \
     quint16 resource string_ref dual variant bfloat16 undefined int4 uint1 int2 uint2 complex32 \
     hifloat8 float8_e5m2 float8_e4m3fn float8_e8m0 float6_e3m2 float6_e2m3 float4_e2m1 \
@@ -17,16 +17,19 @@ const FORMATS: &str = "NCHW NHWC ND NC1HWC0 FRACTAL_Z NC1C0HWPAD NHWC1C0 FSR_NCH
     ND_RNN_BIAS FRACTAL_ZN_RNN NYUV NYUV_A NCL FRACTAL_Z_WINO C1HWC0 FRACTAL_NZ_C0_16 \
     FRACTAL_NZ_C0_32 FRACTAL_NZ_C0_2 FRACTAL_NZ_C0_4 FRACTAL_NZ_C0_8";
 
+/// The name of a code that CANN does not have.
+pub(crate) const UNKNOWN: &str = "unknown";
+
 /// The code of `ge::FORMAT_ND`.
 pub const ND: u8 = 2;
 
 fn name(names: &'static str, code: u8) -> &'static str {
-    names.split(' ').nth(code.into()).unwrap_or("unknown")
+    names.split(' ').nth(code.into()).unwrap_or(UNKNOWN)
 }
 
 fn code(names: &str, name: &str) -> Option<u8> {
     let position = names.split(' ').position(|known| known.eq_ignore_ascii_case(name));
-    position.filter(|_| name != "-")?.try_into().ok()
+    position.filter(|_| !name.eq_ignore_ascii_case(UNKNOWN))?.try_into().ok()
 }
 
 /// The name in an ini or a case file: `float16`.

@@ -45,7 +45,7 @@ fn assert_reads(before: &str, body: &str, expected: &str) {
 fn lists_multiply_out_with_the_last_fastest() {
     assert_reads(
         "",
-        r#"Input("a").DataType({ge::DT_INT8, ge::DT_INT16}).FormatList({ge::FORMAT_ND, ge::FORMAT_NHWC});
+        r#"Input("a").DataType({ge::DT_INT8, ge::DT_INT16}).FormatList({ge::FORMAT_ND, static_cast<ge::Format>(1)});
            Input("b").ParamType(VIRTUAL).DataTypeList({DT_BOOL, DT_BF16});
            Output("y").ParamType(DYNAMIC).Follow("b", FollowType::DTYPE);"#,
         "a required int8,int8,int8/NHWC,int8/NHWC,int16,int16,int16/NHWC,int16/NHWC; \

@@ -3,6 +3,8 @@
 use super::value::Value;
 use super::{Machine, beyond};
 use crate::error::{Location, Result};
+use crate::ge;
+use crate::integer::Integer;
 use crate::lex::Token;
 use crate::model::Scalar;
 
@@ -30,6 +32,10 @@ fn scalar(name: &str) -> Option<Scalar> {
             Scalar::from_name(&sized.strip_suffix("_t")?.replace("uint", "u").replace("int", "i"))
         }
     }
+}
+
+fn known(code: &Integer, name: fn(u8) -> &'static str) -> Option<u8> {
+    u8::try_from(code.value).ok().filter(|&code| name(code) != ge::UNKNOWN)
 }
 
 impl Type<'_> {
@@ -86,6 +92,12 @@ impl<'a> Machine<'a> {
         let name = &*ty.name.text;
         let converted = match (&value, scalar(name)) {
             (_, Some(scalar)) => value.cast(scalar),
+            (Value::Int(code), _) if name == "DataType" => {
+                known(code, ge::dtype_name).map(Value::DType)
+            }
+            (Value::Int(code), _) if name == "Format" => {
+                known(code, ge::format_name).map(Value::Format)
+            }
             (Value::List(_), _) if !ty.is_list() && name != "auto" => None,
             (Value::Int(_) | Value::Float(_), _) if name != "auto" => None,
             _ if ty.is_shared => Some(value),

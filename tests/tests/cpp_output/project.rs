@@ -95,6 +95,31 @@ fn labelled(
     Ok(Plan::new(1, ByRows { rows: label.len() as i64 }))
 }
 
+#[op_args(Namesakes)]
+struct Namesakes<'a> {
+    #[input(dtype = F32)]
+    _x: Tensor<'a>,
+}
+
+#[op_tiling(Namesakes, soc = [Ascend910B])]
+fn classic(_: &Namesakes) -> Result<Plan<ByRows, Key>> {
+    unreachable!("only the declaration matters")
+}
+
+mod arch35 {
+    use super::*;
+
+    #[tiling_key(template)]
+    struct Key {
+        padded: bool,
+    }
+
+    #[op_tiling(Namesakes, soc = [Ascend950])]
+    fn regbase(_: &Namesakes) -> Result<Plan<ByRows, Key>> {
+        unreachable!("only the declaration matters")
+    }
+}
+
 const OP: &str = "MLAEverything2D";
 const DEF: &str = "op_host/mla_everything2_d_def.cpp";
 const KEY: &str = "op_kernel/mla_everything2_d_tiling_key.h";
@@ -118,7 +143,7 @@ fn the_op_def_has_each_familys_columns() {
     for name in [OP, "OnesLike", "GeluQuant", "DynamicBlockQuant", "HcPre"] {
         let (operator, folder) = (operator(name), generated(name));
         let path = fs::read_dir(folder.path().join("op_host")).unwrap().next().unwrap().unwrap();
-        let defs = Reader::new().read_op_def(&path.path()).unwrap();
+        let defs = Reader::new().read_op_def(path.path()).unwrap();
         let def = defs.find(Some(name)).unwrap();
         assert_eq!(def.configs.len(), operator.families().len());
         for family in operator.families() {
@@ -169,7 +194,7 @@ fn a_default_stays_text() {
 
 #[test]
 fn the_key_header_selects_our_keys_with_their_structs() {
-    let header = Reader::new().read_key(&generated(OP).path().join(KEY)).unwrap().unwrap();
+    let header = Reader::new().read_key(generated(OP).path().join(KEY)).unwrap().unwrap();
     let mut ours = BTreeSet::new();
     for strategy in operator(OP).strategies() {
         for key in strategy.keys().unwrap() {
@@ -221,6 +246,12 @@ fn a_key_header_goes_when_the_key_is_no_longer_a_template() {
 fn an_attr_that_no_op_def_can_have_is_named() {
     let error = Project::of("Wordy").unwrap_err();
     assert_eq!(error.culprits(), ["words"]);
+}
+
+#[test]
+fn two_keys_of_one_name_need_a_choice_of_soc() {
+    assert_eq!(Project::of("Namesakes").unwrap_err().culprits(), ["Key"]);
+    assert!(Project::new(operator("Namesakes"), &[Family::Ascend950]).is_ok());
 }
 
 #[test]

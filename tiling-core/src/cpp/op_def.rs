@@ -34,6 +34,10 @@ pub(super) fn op_def(operator: &Operator, families: &[Family]) -> Result<String>
             put!(out, "{BODY}{config}.ExtendCfgInfo(\"opFile.value\", {});", quoted(file));
         }
         if own != common {
+            put!(
+                out,
+                "{BODY}// These replace the tensors above, with any line of yours about them."
+            );
             tensors(&mut out, &format!("{config}."), operator, &own);
         }
     }

@@ -7,6 +7,7 @@ use std::{fs, io};
 use super::key_header::key_header;
 use super::op_def::{OWN_BEGIN, OWN_END, op_def};
 use super::{Source, header, text};
+use crate::key::KeyLayout;
 use crate::op::{Operator, Registry, Strategy};
 use crate::text::choices;
 use crate::{Error, Family, Platform, Result};
@@ -87,6 +88,10 @@ impl Project {
         // One kernel file has one key. Several keys are for several kernel files.
         for strategies in &by_key {
             let key = strategies[0].key();
+            if strategies.iter().any(|other| !is_same(other.key(), key)) {
+                let message = "is the name of two different keys; rename one, or choose one SoC";
+                return Err(Error::refused(&[key.name], message));
+            }
             let infix = format!("_{}", text::snake_case(key.name));
             let path = key_file(if by_key.len() == 1 { "" } else { &infix });
             files.push((path, Some(key_header(name, key, strategies)?)));
@@ -163,6 +168,11 @@ impl Project {
     fn generated(&self, text: &str) -> bool {
         text.contains(text::banner(self.operator).trim_end())
     }
+}
+
+/// Constants have no address of their own to compare.
+fn is_same(a: &KeyLayout, b: &KeyLayout) -> bool {
+    format!("{a:?}") == format!("{b:?}")
 }
 
 fn in_file(path: &Path, cause: impl Display) -> Error {

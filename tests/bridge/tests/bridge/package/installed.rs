@@ -11,6 +11,12 @@ use crate::rig::{CHECKED, CXX_FLAGS, TOOLKIT, builder, cxx, run, source};
 
 const TILING: &str = "op_impl/ai_core/tbe/op_tiling";
 
+const INFERS: &str = r#"
+#include "register/op_impl_registry.h"
+static uint32_t Infer(gert::InferShapeContext *) { return 0; }
+static const gert::OpImplRegisterV2 infers = gert::OpImplRegisterV2("Inferred").InferShape(Infer);
+"#;
+
 fn library_of(package: &Path) -> PathBuf {
     let arch = env::consts::ARCH;
     package.join(TILING).join(format!("lib/linux/{arch}/libcust_opmaster_rt2.0.so"))
@@ -59,12 +65,12 @@ fn a_package_keeps_its_other_tilings_and_the_check_sees_who_wins() {
     let scratch = tempfile::tempdir().unwrap();
     let [ours, other] = ["vendors/our ops", "vendors/other"].map(|it| scratch.path().join(it));
     cpp_package(&ours, "");
-    cpp_package(&other, "int differs;");
+    cpp_package(&other, INFERS);
     let original = fs::read(library_of(&ours)).unwrap();
 
     // The second time must not take our own library for the package's.
-    for _ in 0..2 {
-        let built = probes().build_into(&ours).unwrap();
+    for infer in [false, true] {
+        let built = probes().infer(infer).build_into(&ours).unwrap();
         assert_eq!(built.kept, ["OnlyInCpp"]);
         let is_new =
             |op: &str| built.warnings.iter().any(|it| it.starts_with(&format!("{op}: the")));
@@ -84,15 +90,18 @@ fn a_package_keeps_its_other_tilings_and_the_check_sees_who_wins() {
 
     // Only the graph engine moves a package with prototypes to the front.
     fs::create_dir_all(other.join("op_proto/lib/linux").join(env::consts::ARCH)).unwrap();
-    let report = check(&[&ours, &other]).operators(["Outcome", "Parsed", "Absent"]).run().unwrap();
+    let report = check(&[&ours, &other])
+        .operators(["Outcome", "Parsed", "Inferred", "Absent"])
+        .run()
+        .unwrap();
     let theirs = fs::canonicalize(library_of(&other)).unwrap();
     let absent = [Loader::Aclnn, Loader::Graph, Loader::Compiler]
         .map(|loader| format!("Absent: {loader} finds no tiling"));
     assert_eq!(report.findings[..3], absent);
     let theirs = theirs.display();
     assert_eq!(report.findings[3..], [format!("Outcome: graph takes the C++ tiling in {theirs}")]);
-    let parse = format!("Parsed: graph takes TilingParse from {theirs}, and not from Rust");
-    assert_eq!(report.warnings, [parse]);
+    let lost = |op, what| format!("{op}: graph takes {what} from {theirs}, and not from Rust");
+    assert_eq!(report.warnings, [lost("Inferred", "InferShape"), lost("Parsed", "TilingParse")]);
 
     fs::remove_file(kept).unwrap();
     let findings = check(&[&ours, &other]).run().unwrap().findings;

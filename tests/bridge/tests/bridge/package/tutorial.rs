@@ -94,4 +94,8 @@ fn the_tutorial_leads_to_a_package() {
     assert_eq!(units, "ascend910b;ascend910_93;ascend950");
     let report = shell.run(project, "tiling cann check", true);
     assert!(report.starts_with("Mix2Op\n  aclnn, graph, compiler: Rust in "), "{report}");
+    let report = shell.run(project, "tiling cann check Mix2Op Absent --json", false);
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(report["findings"][0], "Absent: aclnn finds no tiling");
+    assert_eq!(report["choices"][3]["takes"]["language"], "Rust");
 }

@@ -140,7 +140,7 @@ fn edit(path: &Path, change: impl Fn(String) -> String) {
 
 #[test]
 fn the_op_def_has_each_familys_columns() {
-    for name in [OP, "OnesLike", "GeluQuant", "DynamicBlockQuant", "HcPre"] {
+    for name in [OP, "GeluQuant"] {
         let (operator, folder) = (operator(name), generated(name));
         let path = fs::read_dir(folder.path().join("op_host")).unwrap().next().unwrap().unwrap();
         let defs = Reader::new().read_op_def(path.path()).unwrap();

@@ -48,3 +48,13 @@ fn a_hand_written_file_is_never_overwritten() {
     assert_eq!(fs::read_to_string(folder.path().join(DEF)).unwrap(), "// Mine.\n");
     assert!(!folder.path().join("op_kernel").exists());
 }
+
+#[test]
+fn every_stock_operator_gets_an_op_def_that_can_be_read_back() {
+    for operator in tiling("list").ok().lines().filter_map(|line| line.split(' ').next()) {
+        let folder = tempfile::tempdir().unwrap();
+        let wrote = in_folder(&folder, &format!("generate {operator} -o .")).ok();
+        let def = wrote.lines().next().unwrap().trim_start_matches("wrote ");
+        assert!(in_folder(&folder, &format!("describe {def}")).ok().contains(operator));
+    }
+}

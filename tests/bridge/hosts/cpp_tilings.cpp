@@ -85,6 +85,9 @@ uint32_t Echo(gert::TilingContext *context) {
     const auto *desc = context->GetInputDesc(n);
     text << ' ' << desc->GetDataType() << '/' << desc->GetStorageFormat() << '/'
          << shape->GetStorageShape().GetDim(0) << '/' << shape->GetOriginShape().GetDim(0);
+    if (context->InputIsView(n)) {
+      text << '@' << context->GetInputOffset(n) << ':' << (*context->GetInputStride(n))[0];
+    }
     if (const void *values = context->GetInputTensor(n)->GetAddr()) {
       text << '=' << static_cast<const int32_t *>(values)[1];
     }

@@ -101,6 +101,7 @@ int main() {
   std::cout << allocations - before << " allocations\n";
 
   PrintError([&] { TileOutcome(target, x, "this", x); });
+  PrintError([&] { TileOrigin(target, Tensor(x).WithStrides({3}), x); });
   PrintError([] { tiling::Target("Ascend911"); });
   PrintError([] { Tensor(TILING_DTYPE_INT8, std::vector<int>(26)); });
 }

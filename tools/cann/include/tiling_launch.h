@@ -67,7 +67,7 @@ class Dims {
   size_t rank_ = 0;
 };
 
-// A contiguous tensor as a tiling sees it. The codes are TILING_DTYPE_ and TILING_FORMAT_
+// A tensor as a tiling sees it. The codes are TILING_DTYPE_ and TILING_FORMAT_
 // constants.
 class Tensor {
  public:
@@ -78,6 +78,13 @@ class Tensor {
   Tensor &WithOrigin(const Dims &dims, uint32_t format = TILING_FORMAT_ND) {
     origin_dims_ = dims;
     origin_format_ = format;
+    return *this;
+  }
+
+  // For a view. Strides and the offset count elements. An operator that takes no views refuses it.
+  Tensor &WithStrides(const Dims &strides, int64_t offset = 0) {
+    strides_ = strides;
+    offset_ = offset;
     return *this;
   }
 
@@ -101,6 +108,9 @@ class Tensor {
     tensor.origin_rank = origin_dims_ ? origin_dims_->size() : 0;
     tensor.value = value_;
     tensor.value_size = value_size_;
+    tensor.strides = strides_ ? strides_->data() : nullptr;
+    tensor.stride_count = strides_ ? strides_->size() : 0;
+    tensor.offset = offset_;
     return tensor;
   }
 
@@ -108,7 +118,8 @@ class Tensor {
   int32_t dtype_;
   uint32_t format_, origin_format_;
   Dims dims_;
-  std::optional<Dims> origin_dims_;
+  std::optional<Dims> origin_dims_, strides_;
+  int64_t offset_ = 0;
   const void *value_ = nullptr;
   size_t value_size_ = 0;
 };

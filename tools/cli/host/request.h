@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <deque>
 #include <istream>
 #include <map>
 #include <memory>
@@ -76,16 +77,25 @@ class Tensors {
     values.push_back(std::make_unique<char[]>(bytes.size()));
     std::memcpy(values.back().get(), bytes.data(), bytes.size());
 
-    tensors.push_back(
-        std::make_unique<gert::Tensor>(shape, gert::StorageFormat{origin_format, format, {}},
-                                       on_host ? gert::kOnHost : gert::kOnDeviceHbm, dtype,
-                                       on_host ? values.back().get() : nullptr));
-    if (on_host) tensors.back()->SetSize(bytes.size());
-    pointers.push_back(tensors.back().get());
+    const gert::StorageFormat formats{origin_format, format, {}};
+    const auto placement = on_host ? gert::kOnHost : gert::kOnDeviceHbm;
+    void *address = on_host ? values.back().get() : nullptr;
+    if (Next<bool>(in)) {
+      gert::Stride strides;
+      for (int64_t stride : Next<std::vector<int64_t>>(in)) strides.AppendStride(stride);
+      views.emplace_back(shape, formats, placement, dtype, address, nullptr, strides,
+                         Next<int64_t>(in));
+      // A view starts with a Tensor, and CANN passes it as one.
+      pointers.push_back(reinterpret_cast<gert::Tensor *>(&views.back()));
+    } else {
+      pointers.push_back(&tensors.emplace_back(shape, formats, placement, dtype, address));
+    }
+    if (on_host) pointers.back()->SetSize(bytes.size());
   }
 
   std::vector<std::unique_ptr<char[]>> values;
-  std::vector<std::unique_ptr<gert::Tensor>> tensors;
+  std::deque<gert::Tensor> tensors;
+  std::deque<gert::TensorV2> views;
 };
 
 // Reads the attrs, which end a request, into CANN's builder.

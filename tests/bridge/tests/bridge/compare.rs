@@ -6,6 +6,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
+use tiling_core::Call;
+use tiling_core::op::Arity;
 
 use crate::command::STOCK;
 use crate::rig::{CXX_FLAGS, STRICT, builder, cxx, output, publish, run, source};
@@ -137,13 +139,17 @@ fn a_case_that_cannot_be_compared_is_not_ok() {
 #[test]
 fn the_bridge_agrees_with_the_tilings_behind_it() {
     let folder = tempfile::tempdir().unwrap();
-    let sample =
-        tiling_tests::CASE_FILES.map(|name| tiling_tests::jsonl(&tiling_tests::sample_dir(), name));
-    let known =
-        |case: &&Value| tiling_tests::call_of(case).is_ok_and(|it| knows(&it.setup.platform));
+    let sample = tiling_tests::cases(&tiling_tests::sample_dir());
     // CANN itself turns a call without a required input away.
-    let complete = |case: &&Value| case["id"] != "fault-0051";
-    let sample = Vec::from_iter(sample.iter().flatten().filter(known).filter(complete));
+    let is_complete = |call: &Call| {
+        let declared = call.operator.signature().inputs.iter().enumerate();
+        let mut required = declared.filter(|(_, input)| input.arity == Arity::Required);
+        required.all(|(index, _)| call.inputs.get(index).is_some_and(|it| !it.is_empty()))
+    };
+    let can_be_made = |case: &&Value| {
+        tiling_tests::call_of(case).is_ok_and(|it| knows(&it.setup.platform) && is_complete(&it))
+    };
+    let sample = Vec::from_iter(sample.iter().filter(can_be_made));
     let text: String = sample.iter().map(|case| format!("{case}\n")).collect();
     fs::write(folder.path().join("a.jsonl"), text).unwrap();
     for arguments in
@@ -253,15 +259,16 @@ fn a_definition_stands_in_for_the_operator_and_all_of_a_call_arrives() {
                 [AICoreSpec]\nub_size=1280\nown_key=kept\n";
     fs::write(&ini, text).unwrap();
     let stored = json!({"shape": [5], "ori_shape": [6], "dtype": "half", "format": "FRACTAL_NZ"});
+    let view = json!({"shape": [9], "dtype": "float", "is_view": true, "stride": [4], "offset": 5});
     let all = json!({
-        "inputs": [[stored, stored], {"shape": [9], "dtype": "float"}, {"shape": [2], "dtype": "int32"}],
+        "inputs": [[stored, stored], view, {"shape": [2], "dtype": "int32"}],
         "compile_info": {"a": 1}, "extra_info": {"deterministic": 1, "_op_vectorcore_num": "3"},
         "attrs": {
             "count": "int8", "scale": 2, "keep": false, "mode": "a b\n%s", "pads": [],
             "weights": [1.5], "flags": [true, false], "groups": [[1], [], [2, 3]],
         },
     });
-    let text = "3 1024 kept {\"a\":1} 1 #2 #1 #1 1/29/5/6 1/29/5/6 0/2/9/9 3/2/2/2 \
+    let text = "3 1024 kept {\"a\":1} 1 #2 #1 #1 1/29/5/6 1/29/5/6 0/2/9/9@5:4 3/2/2/2 \
                 2 2 0 a b\n%s [] [1.5,] [1,0,] [1,] [] [2,3,]";
     let said = echoes(all, &format!("--ini {}", ini.display()), text);
     assert!(said.ends_with(ok), "{said}");

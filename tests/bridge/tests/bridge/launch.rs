@@ -54,6 +54,7 @@ true 2
 20 has 32 bytes
 0 allocations
 1 2 want, platform: cannot do this
+1 1 x: is a view of [4] with strides [3], but must be contiguous
 1 1 platform: unknown SoC `Ascend911`; did you mean `Ascend031`?
 1 0 a shape has 26 dims, but at most 25 are allowed
 "#

@@ -40,7 +40,10 @@ pub(super) fn encode(call: &FullCall, new_platform: Option<Sections>) -> Result<
 }
 
 fn check_ranks(slot: &Slot) -> Result<()> {
-    let shapes = slot.tensors.iter().flat_map(|it| it.origin_shape.iter().chain([&it.shape]));
+    let shapes = slot
+        .tensors
+        .iter()
+        .flat_map(|it| it.origin_shape.iter().chain(&it.strides).chain([&it.shape]));
     match shapes.map(Vec::len).find(|&rank| rank > MAX_RANK) {
         None => Ok(()),
         Some(rank) => Err(Error::refused(
@@ -98,6 +101,11 @@ impl Writer {
         }
         self.number(tensor.value.is_some());
         self.text(tensor.value.as_deref().unwrap_or_default());
+        self.number(tensor.strides.is_some());
+        if let Some(strides) = &tensor.strides {
+            self.list(strides, |out, &stride| out.number(stride));
+            self.number(tensor.offset);
+        }
     }
 
     fn attr(&mut self, value: &AttrValue) {

@@ -29,7 +29,7 @@ pub(super) fn run(args: &Args, out: &mut Stdout) -> Result<Outcome> {
     let mut counts = Counts::default();
     for path in files {
         let mut recording = args.record.then(|| Recording::of(path)).transpose()?;
-        args.cases.for_each_in(path, out, |case, out| {
+        let compared = args.cases.for_each_in(path, out, |case, out| {
             let comparison = match &case.call {
                 Ok(call) => Comparison::of(call, &mut library)?,
                 Err(unknown) => Comparison::not_asked(unknown),
@@ -45,7 +45,11 @@ pub(super) fn run(args: &Args, out: &mut Stdout) -> Result<Outcome> {
                 comparison.print(out)?;
             }
             Ok(())
-        })?;
+        });
+        if compared.is_err() && args.record {
+            output::warn(format_args!("nothing is recorded in {}", path.display()));
+        }
+        compared?;
         if let Some(count) = recording.map(Recording::write).transpose()? {
             out.flush()?;
             let message = format_args!("{count} answers in {}", path.display());

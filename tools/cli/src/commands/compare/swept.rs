@@ -67,7 +67,7 @@ pub(super) fn run(operator: &str, args: &Args, out: &mut Stdout) -> Result<Outco
         if args.json {
             reply::write_line(out, &example)?;
         } else {
-            write!(out, "tiling plan {}\n  stands for {} calls: ", example.call, example.count)?;
+            write!(out, "tiling plan {}\n  like {} of the calls: ", example.call, example.count)?;
             example.comparison.print(out)?;
         }
         out.flush()?;

@@ -41,7 +41,12 @@ impl KernelArgs {
 /// Traces the plan of a call that has no Rust operator.
 pub(crate) fn trace(kernel: &Kernel, call: &FullCall, plan: &Plan) -> tiling_trace::Result<Report> {
     let arguments = |slots: &[Slot]| {
-        slots.iter().map(|it| Argument::new(&it.name, it.arity, it.tensors.clone())).collect()
+        let argument = |slot: &Slot| {
+            let mut argument = Argument::new(&slot.name, slot.arity, slot.tensors.clone());
+            argument.absent_dtype = slot.listed_dtype;
+            argument
+        };
+        slots.iter().map(argument).collect()
     };
     let mut invocation = Invocation::new(&call.op, &call.setup.platform, &plan.launch, &plan.data);
     (invocation.inputs, invocation.outputs) = (arguments(&call.inputs), arguments(&call.outputs));

@@ -12,9 +12,13 @@
 #include "trace/pipe.h"
 #include "trace/scalar.h"
 #include "trace/tensor_list.h"
+#include "trace/unmodelled.h"
 #include "trace/vector.h"
 #include "trace/vector_other.h"
 #if __NPU_ARCH__ != 2201
 #include "trace/register_memory.h"
 #include "trace/simt.h"
 #endif
+
+// The tracer writes this one.
+#include "kernel_tiling/kernel_tiling.h"

@@ -1,7 +1,7 @@
 //! A call as C++ gets it.
 
 use tiling_core::op::{Arity, AttrKind, AttrValue, Setup, TensorParam};
-use tiling_core::{Call, Error, OperandDesc, Result};
+use tiling_core::{Call, DType, Error, OperandDesc, Result};
 
 /// A call with nothing left to infer or to default. It needs no Rust operator.
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub(crate) struct Slot {
     pub(crate) name: String,
     pub(crate) arity: Arity,
     pub(crate) tensors: OperandDesc,
+    /// The dtype that an `OpDef` lists beside those of the call, also if the call leaves it out.
+    pub(crate) listed_dtype: Option<DType>,
 }
 
 /// A declared attr.
@@ -114,7 +116,7 @@ pub(super) fn fill_slots<'a>(
             (Arity::Required | Arity::Optional, count @ 2..) => {
                 format!("has {count} tensors, but is no list")
             }
-            _ => return Ok(Slot { name: name.to_owned(), arity, tensors }),
+            _ => return Ok(Slot { name: name.to_owned(), arity, tensors, listed_dtype: None }),
         };
         Err(Error::refused(&[name], fault))
     };

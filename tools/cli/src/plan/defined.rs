@@ -1,10 +1,10 @@
 //! The call of an operator that is known only from its `OpDef`.
 
 use tiling_core::op::{Arity, AttrKind, AttrValue, Setup};
-use tiling_core::{Error, OperandDesc, Result};
+use tiling_core::{DType, Error, OperandDesc, Result};
 use tiling_header::opdef::{self, AttrType, Config, OpDef};
 
-use super::call::{AttrSlot, FullCall, fill_slots};
+use super::call::{AttrSlot, FullCall, Slot, fill_slots};
 
 impl FullCall {
     /// A definition has no rules to infer by, so the call must give its outputs.
@@ -17,8 +17,8 @@ impl FullCall {
         let slots = |side, declared: &[opdef::Tensor], operands| {
             fill_slots(side, declared.iter().map(|it| (&*it.name, arity(it.arity))), operands)
         };
-        let inputs = slots("inputs", &config.inputs, inputs)?;
-        let outputs = slots("outputs", &config.outputs, outputs).map_err(|error| {
+        let mut inputs = slots("inputs", &config.inputs, inputs)?;
+        let mut outputs = slots("outputs", &config.outputs, outputs).map_err(|error| {
             let culprits = Vec::from_iter(error.culprits().iter().map(String::as_str));
             let message = error.message();
             Error::refused(&culprits, format_args!("{message}; a definition infers no outputs"))
@@ -30,12 +30,35 @@ impl FullCall {
                 return Err(Error::refused(&[&slot.name], message));
             }
         }
+        list_dtypes(
+            inputs
+                .iter_mut()
+                .chain(&mut outputs)
+                .zip(config.inputs.iter().chain(&config.outputs))
+                .collect(),
+        );
         let attrs = definition.attrs.iter().map(|attr| AttrSlot {
             name: &attr.name,
             kind: kind(attr.ty),
             default: attr.default.as_ref().map(value),
         });
         Self::new(&definition.name, setup, attrs.collect(), [inputs, outputs])
+    }
+}
+
+/// Gives each slot its dtype in the first column that has the call's.
+fn list_dtypes(mut slots: Vec<(&mut Slot, &opdef::Tensor)>) {
+    let listed = |declared: &opdef::Tensor, column: usize| {
+        DType::from_code((*declared.dtypes.get(column)?).into())
+    };
+    let columns = slots.first().map_or(0, |(_, declared)| declared.dtypes.len());
+    let fits = |&column: &usize| {
+        slots.iter().all(|(slot, declared)| {
+            slot.tensors.first().is_none_or(|it| Some(it.dtype) == listed(declared, column))
+        })
+    };
+    if let Some(column) = (0..columns).find(fits) {
+        slots.iter_mut().for_each(|(slot, declared)| slot.listed_dtype = listed(declared, column));
     }
 }
 

@@ -165,11 +165,6 @@ void DataCopy(const LocalTensor<T>& to, const GlobalTensor<T>& from,
     tt::transfer(transfer);
 }
 
-template <class...>
-void DataCopy(tt::Anything, tt::Anything, const SliceInfo*, const SliceInfo*, uint32_t = 1) {
-    tt::unsupported("DataCopy of slices");
-}
-
 inline void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
     const bool in = direction == DataCopyMVType::OUT_TO_UB;
     const auto loop = [in](int64_t count, int64_t from, int64_t to) {

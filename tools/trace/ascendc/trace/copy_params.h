@@ -102,8 +102,4 @@ using NdDmaLoopInfo = MultiCopyLoopInfo<rank>;
 template <class T, uint8_t rank>
 using NdDmaParams = MultiCopyParams<T, rank>;
 
-struct SliceInfo {
-    uint32_t startIndex = 0, endIndex = 31, stride = 0, burstLen = 32, shapeValue = 0;
-};
-
 }  // namespace AscendC

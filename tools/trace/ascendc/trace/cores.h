@@ -60,12 +60,6 @@ void CrossCoreWaitFlag(uint16_t id) {
     tt::wait_flag(id);
 }
 
-TILING_TRACE_UNSUPPORTED(IBSet)
-TILING_TRACE_UNSUPPORTED(IBWait)
-TILING_TRACE_UNSUPPORTED(InitDetermineComputeWorkspace)
-TILING_TRACE_UNSUPPORTED(WaitPreBlock)
-TILING_TRACE_UNSUPPORTED(NotifyNextBlock)
-
 [[noreturn]] inline void Trap() { tt::stop("crash", "calls Trap"); }
 
 // Order within a core, caches and control registers are not traced.

@@ -123,9 +123,6 @@ TILING_TRACE_IN_UB(LoadData)
 TILING_TRACE_IN_UB(LoadDataWithTranspose)
 TILING_TRACE_IN_UB(Mmad)
 TILING_TRACE_IN_UB(Fixpipe)
-TILING_TRACE_TYPES_FIRST(void Fixpipe(tt::Global, const auto&...) {
-    tt::unsupported("Fixpipe into global memory");
-})
 TILING_TRACE_IGNORED(SetHF32Mode)
 TILING_TRACE_IGNORED(SetHF32TransMode)
 
@@ -139,8 +136,3 @@ constexpr FixpipeConfig CFG_ROW_MAJOR_UB{CO2Layout::ROW_MAJOR, true};
 }
 
 }  // namespace AscendC
-
-struct MatmulConfig {};
-constexpr MatmulConfig GetMDLConfig(auto...) { return {}; }
-
-namespace matmul {}

@@ -51,15 +51,18 @@ struct Strided {
     int64_t block_stride, repeat_stride;
 };
 
-/// An instruction that repeats under a mask. The first operand is used as `first`.
+/// An instruction that repeats under a mask. The first operand is used as `first`. A mask that is a
+/// count is of all repeats together, but for `Copy`.
 inline void use_repeats(Lanes mask, int64_t repeats, std::initializer_list<Strided> operands,
-                        Use first = Use::write) {
+                        Use first = Use::write, bool counts_each_repeat = false) {
     int64_t widest = 8;
     for (const Strided& each : operands)
         widest = each.operand.bits > widest ? each.operand.bits : widest;
-    const int64_t full = 8 * vector_bytes / widest;
+    const bool counts_all = vector_mask().counts && !counts_each_repeat;
+    const int64_t full =
+        counts_each_repeat && vector_mask().counts ? INT32_MAX : 8 * vector_bytes / widest;
     int64_t lanes = mask.count == AscendC::MASK_PLACEHOLDER ? vector_mask().lanes : mask.count;
-    if (vector_mask().counts) {
+    if (counts_all) {
         repeats = (lanes + full - 1) / full;
         lanes -= (repeats - 1) * full;
     }

@@ -37,6 +37,7 @@ struct AscendCUtils {
     static constexpr int32_t GetC0Count(int32_t element_bytes) {
         return ONE_BLK_SIZE / element_bytes;
     }
+    static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
     static int64_t GetRsvdCnt() { return tt::computed<int64_t>(); }
 };
 

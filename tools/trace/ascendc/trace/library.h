@@ -23,6 +23,7 @@ void use_elementwise(const char* name, Local to, const Others&... others) {
 namespace AscendC {
 
 #define TILING_TRACE_MATH(name)                                                                \
+    TILING_TRACE_ADDRESSABLE(name)                                                             \
     TILING_TRACE_ANY_ORDER(void name(tt::Local to, const auto& first, const auto&... others) { \
         tt::use_elementwise(#name, to, first, others...);                                      \
     })

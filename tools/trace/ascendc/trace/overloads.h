@@ -27,6 +27,18 @@
     __VA_ARGS__ template <auto, class, class, auto, auto...>   \
     __VA_ARGS__
 
+/// Lets a kernel pass the function as a template argument, under any signature that it can be
+/// called with. A call cannot choose these, since it leaves `Void` unknown.
+#define TILING_TRACE_ADDRESSABLE(name)                               \
+    template <class..., class Void, class... Parameters>             \
+    Void name(Parameters... arguments) {                             \
+        name(arguments...);                                          \
+    }                                                                \
+    template <class, auto, auto..., class Void, class... Parameters> \
+    Void name(Parameters... arguments) {                             \
+        name(arguments...);                                          \
+    }
+
 /// A function that changes nothing that a trace shows.
 #define TILING_TRACE_IGNORED(name) TILING_TRACE_ANY_ORDER(inline void name(const auto&...){})
 

@@ -29,6 +29,14 @@ using ::asc_vf_call;
 
 namespace Simt {
 using Dim3 = ::dim3;
+template <int32_t = 0>
+uint32_t GetThreadIdx() {
+    tt::unsupported("SIMT");
+}
+template <int32_t = 0>
+uint32_t GetThreadNum() {
+    tt::unsupported("SIMT");
+}
 template <auto>
 void VF_CALL(Dim3, const auto&...) {
     tt::unsupported("SIMT");

@@ -27,12 +27,14 @@ TILING_TRACE_TYPES_FIRST(void SetVectorMask(uint64_t high, uint64_t low) {
 
 /// `...` is the parameters between the destination and the count, of which `source` is read.
 #define ONE_SOURCE(name, source, ...)                                                              \
+    TILING_TRACE_ADDRESSABLE(name)                                                                 \
     TILING_TRACE_TYPES_FIRST(                                                                      \
         void name(tt::Local to, __VA_ARGS__, ELEMENTS) { tt::use_elements(count, to, {source}); }) \
     TILING_TRACE_TYPES_FIRST(void name(tt::Local to, __VA_ARGS__, REPEATS(UnaryRepeatParams)) {    \
         tt::use_repeats(mask, repeats, {TO(to), FROM(source)});                                    \
     })
 #define TWO_SOURCES(name, ...)                                                                   \
+    TILING_TRACE_ADDRESSABLE(name)                                                               \
     TILING_TRACE_TYPES_FIRST(void name(tt::Local to, __VA_ARGS__, ELEMENTS) {                    \
         tt::use_elements(count, to, {left, right});                                              \
     })                                                                                           \
@@ -92,7 +94,8 @@ TWO_SOURCES(Select, tt::Local, tt::Source left, tt::Source right, SELMODE)
                                               REPEATS(CopyRepeatParams)) {
             tt::use_repeats(mask, repeats,
                             {{to, params.dstStride, params.dstRepeatSize},
-                             {from, params.srcStride, params.srcRepeatSize}});
+                             {from, params.srcStride, params.srcRepeatSize}},
+                            tt::Use::write, true);
         })
 
 #define FILLING(name)                                                                          \

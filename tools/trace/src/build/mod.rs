@@ -168,6 +168,7 @@ impl Project {
         invocation: &Invocation<'_>,
         macros: &[String],
     ) -> Result<Build, Failure> {
+        let file = siblings::for_architecture(&self.file, invocation.platform.is_regbase());
         let preprocess = |cube: bool, structs: Option<&Path>| {
             let macros = macros
                 .iter()
@@ -177,7 +178,7 @@ impl Project {
                 macros.chain(options.macros.iter().map(String::as_str)).map(Into::into).collect();
             flags.extend(self.includes.iter().cloned());
             flags.extend(structs.into_iter().flat_map(|header| ["-include".into(), header.into()]));
-            self.compiler.preprocess(&self.file, &flags).map(Source::new)
+            self.compiler.preprocess(&file, &flags).map(Source::new)
         };
         let bare = preprocess(false, None)?;
         let instance = Instance::choose(&bare, options, invocation)?;

@@ -20,6 +20,15 @@ pub(super) fn kernel_folder(file: &Path) -> Option<&Path> {
     file.ancestors().find(|folder| folder.ends_with("op_kernel"))
 }
 
+/// An operator often has `op.cpp` for the classic cores and `op_apt.cpp` for arch35. Either name
+/// stands for the pair, so that one run can take cases for both.
+pub(super) fn for_architecture(file: &Path, is_arch35: bool) -> PathBuf {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let classic = stem.strip_suffix("_apt").unwrap_or(&stem);
+    let twin = file.with_file_name(format!("{classic}{}.cpp", if is_arch35 { "_apt" } else { "" }));
+    if twin.is_file() { twin } else { file.to_owned() }
+}
+
 /// The folders above the kernel's operator that may hold others, from the nearest: its category,
 /// and up to two more within the same repository.
 pub(super) fn checkout(file: &Path) -> Vec<&Path> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tiling_core::cpp;
-use tiling_header::{Scalar, Struct, Type};
+use tiling_header::{Scalar, Struct, Type, library};
 
 use super::host::Host;
 use super::source::Source;
@@ -57,6 +57,25 @@ fn of_host(source: &Source, host: Host) -> (Option<String>, String) {
     (host.default, text)
 }
 
+/// `kernel_tiling.h`: the structs of CANN's library, such as `SoftMaxTiling`.
+pub(super) fn library() -> String {
+    let mut text = "#pragma once\n".to_owned();
+    // Those that hold another come after it.
+    let mut structs =
+        Vec::from_iter(library::structs().map(|(name, members)| (name, Vec::from_iter(members))));
+    structs.sort_by_key(|(_, members)| members.iter().any(|it| Scalar::from_name(it.ty).is_none()));
+    for (name, members) in structs {
+        text += &format!("namespace AscendC::tiling {{\nstruct {name} {{\n");
+        for member in members {
+            let ty = Scalar::from_name(member.ty).map_or(member.ty.to_owned(), scalar_name);
+            let dims = member.len.map(|len| format!("[{len}]")).unwrap_or_default();
+            text += &format!("    {ty} {}{dims};\n", member.name);
+        }
+        text += &format!("}};\n}}\nusing AscendC::tiling::{name};\n");
+    }
+    text
+}
+
 /// Appends the struct, after those that it holds.
 fn define(layout: &Struct, source: &Source, written: &mut HashSet<String>, text: &mut String) {
     if source.defines(&layout.name) || !written.insert(layout.name.clone()) {
@@ -75,7 +94,14 @@ fn define(layout: &Struct, source: &Source, written: &mut HashSet<String>, text:
             }
         };
         let dims = String::from_iter(field.dims.iter().map(|len| format!("[{len}]")));
-        members += &format!("{}    {ty} {}{dims};\n", pad(end, field.offset), field.name);
+        // A kernel's definition of a nested struct may lack the padding at its end.
+        let (gap, name, size) = (pad(end, field.offset), &field.name, field.size());
+        members += &match field.ty {
+            Type::Scalar(_) => format!("{gap}    {ty} {name}{dims};\n"),
+            Type::Struct(_) => {
+                format!("{gap}    union {{ {ty} {name}; uint8_t {name}Bytes[{size}]; }};\n")
+            }
+        };
         end = field.offset + field.size();
     }
     *text += &format!("struct {} {{\n{members}{}}};\n", layout.name, pad(end, layout.size));

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::cache;
 use super::compiler::Compiler;
+use super::{cache, structs};
 use crate::Result;
 use crate::error::At;
 
@@ -19,7 +19,7 @@ const FILES: &[(&str, &str)] = files! {
     "ascendc/trace/": "build_macros.h" "copy.h" "copy_params.h" "cores.h" "cube.h" "entry.h" "enums.h"
         "extents.h" "intrinsics.h" "language.h" "library.h" "library_params.h" "machine.h" "numbers.h"
         "overloads.h" "pipe.h" "register_memory.h" "registers.h" "scalar.h" "simt.h" "tensor.h"
-        "tensor_list.h" "vector.h" "vector_other.h" "vector_params.h";
+        "tensor_list.h" "unmodelled.h" "vector.h" "vector_other.h" "vector_params.h";
     "runner/": "allocation.cpp" "arithmetic.cpp" "buffer.h" "core.h" "events.cpp" "events.h"
         "global_memory.cpp" "launch.h" "local_use.cpp" "main.cpp" "memory.h" "signals.cpp" "site.h"
         "sync.cpp" "transfer.cpp" "writes.cpp";
@@ -40,14 +40,19 @@ pub(super) struct Support {
 impl Support {
     pub(super) fn prepare(compiler: &Compiler) -> Result<Self> {
         let headers = || FILES.iter().filter(|(name, _)| name.starts_with("ascendc/"));
-        let sources =
-            cache::folder("headers", (Vec::from_iter(headers()), OTHER_HEADERS), |draft| {
+        let library = structs::library();
+        let sources = cache::folder(
+            "headers",
+            (Vec::from_iter(headers()), OTHER_HEADERS, &library),
+            |draft| {
+                write(&draft.join("ascendc/kernel_tiling/kernel_tiling.h"), &library)?;
                 // They lie within the stand-in's folder, so that `../kernel_operator.h` is found too.
                 OTHER_HEADERS
                     .lines()
                     .try_for_each(|name| write(&draft.join("ascendc/other").join(name), ""))?;
                 headers().try_for_each(|(name, text)| write(&draft.join(name), text))
-            })?;
+            },
+        )?;
 
         let needed = || {
             FILES

@@ -1,6 +1,6 @@
 //! How a subcommand ends, and the exit status of each way.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
@@ -38,7 +38,7 @@ pub(crate) enum Error {
     Refused(String),
     /// Status 2: wrong usage, or something that cannot be read or written.
     Invalid(String),
-    /// Status 0 and no message: nobody reads the output any more.
+    /// Status 0 and no message: nobody reads the output of a stream any more.
     ClosedPipe,
 }
 
@@ -73,6 +73,15 @@ impl Error {
         };
         output::tell(Style::Bad, "error:", message);
         ExitCode::from(status)
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(message) | Self::Invalid(message) => f.write_str(message),
+            Self::ClosedPipe => f.write_str("the output is closed"),
+        }
     }
 }
 

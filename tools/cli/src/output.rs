@@ -3,11 +3,12 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
-/// Buffered standard output. `?` on a write ends the command quietly if the pipe is closed.
+/// Buffered standard output. If the pipe is closed the command goes on unheard, so that its status
+/// is still its verdict.
 pub(crate) struct Stdout {
     buffer: BufWriter<Sink>,
     paint: Paint,
@@ -15,6 +16,8 @@ pub(crate) struct Stdout {
 
 enum Sink {
     Process(io::Stdout),
+    /// For a command whose input may be endless: a closed pipe is an error, which ends it.
+    Stream(io::Stdout),
     /// For a command that runs inside a test.
     Captured(Vec<u8>),
 }
@@ -22,17 +25,25 @@ enum Sink {
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Process(stdout) => stdout.write(bytes),
+            Self::Process(stdout) => unless_closed(stdout.write(bytes), bytes.len()),
+            Self::Stream(stdout) => stdout.write(bytes),
             Self::Captured(captured) => captured.write(bytes),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
         match self {
-            Self::Process(stdout) => stdout.flush(),
+            Self::Process(stdout) => unless_closed(stdout.flush(), ()),
+            Self::Stream(stdout) => stdout.flush(),
             Self::Captured(_) => Ok(()),
         }
     }
+}
+
+fn unless_closed<T>(result: io::Result<T>, unheard: T) -> io::Result<T> {
+    result.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(unheard) } else { Err(error) },
+    )
 }
 
 impl Stdout {
@@ -52,6 +63,15 @@ impl Stdout {
             Ok(Sink::Captured(bytes)) => String::from_utf8_lossy(&bytes).into_owned(),
             _ => String::new(),
         }
+    }
+
+    /// Runs `write`, which ends early and quietly if the pipe is closed.
+    pub(crate) fn stream(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let Sink::Process(_) = self.buffer.get_ref() else { return write(self) };
+        *self.buffer.get_mut() = Sink::Stream(io::stdout());
+        let result = write(self);
+        *self.buffer.get_mut() = Sink::Process(io::stdout());
+        result.or_else(|error| if matches!(error, Error::ClosedPipe) { Ok(()) } else { Err(error) })
     }
 
     pub(crate) fn paint(&self) -> Paint {
@@ -125,7 +145,7 @@ pub(crate) fn warn(message: impl Display) {
 /// Writes a file so that it has either its old contents or all of the new. `-` is standard output.
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     if is_stdout(path) {
-        let mut stdout = io::stdout();
+        let mut stdout = Sink::Process(io::stdout());
         return Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?);
     }
     replace(path, bytes).map_err(|error| Error::in_file(path, error))
@@ -137,16 +157,14 @@ pub(crate) fn is_stdout(path: &Path) -> bool {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe has no contents to keep.
-        return fs::write(path, bytes);
-    }
+    let (old, target) = (fs::metadata(path).ok(), link_target(path)?);
+    let Some(target) = target.filter(|_| old.as_ref().is_none_or(fs::Metadata::is_file)) else {
+        // A device, a pipe or an open descriptor is a stream, and what it has been sent stays.
+        return fs::OpenOptions::new().append(true).open(path)?.write_all(bytes);
+    };
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::other("the file is read-only"));
     }
-    // Write where a symbolic link points, so that it stays one.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);
     // `create_new` gives the usual permissions, where tempfile's own are for the owner alone.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
@@ -156,4 +174,21 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file_mut().write_all(bytes)?;
     file.persist(&target)?;
     Ok(())
+}
+
+/// Where `path` leads, even if nothing is there yet, so that a symbolic link stays one. `None` if
+/// it leads to a process's open descriptor.
+fn link_target(path: &Path) -> io::Result<Option<PathBuf>> {
+    /// As many as Linux follows.
+    const MAX_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;
+        if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
+            return Ok(None);
+        }
+        let Ok(next) = fs::read_link(&path) else { return Ok(Some(path)) };
+        path = folder.join(next);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
 }

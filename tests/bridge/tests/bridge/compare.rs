@@ -162,7 +162,8 @@ fn the_bridge_agrees_with_the_tilings_behind_it() {
 
 #[test]
 fn a_swept_crash_is_shrunk() {
-    let arguments = "compare OnesLike --calls 100 --soc 910b3 --real-socs --max-elements 100000 --json";
+    let arguments =
+        "compare OnesLike --calls 100 --soc 910b3 --real-socs --max-elements 100000 --json";
     let ran = finish(&mut command(&source(""), arguments, &CPP));
     let lines = ran.lines();
     let crash = lines.iter().find(|line| line["outcome"] == "crash").unwrap();

@@ -1,5 +1,6 @@
 //! `tiling decode`.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -8,10 +9,10 @@ use tiling_core::Platform;
 use tiling_core::layout::Record;
 use tiling_core::op::{Operator, Strategy};
 
-use crate::dump::Dump;
+use crate::dump::{About, Data, Dump};
 use crate::error::{Error, Outcome, Result};
 use crate::number::whole;
-use crate::output::{Stdout, Style};
+use crate::output::{self, Stdout, Style};
 use crate::platform::PlatformArgs;
 use crate::reply::{self, Fields};
 use crate::{input, lookup, show};
@@ -20,16 +21,19 @@ const EXAMPLES: &str = "\
 Examples:
   tiling decode OnesLike 02000000000800000100000000080000000800000000000000080000010000000008000000080000
   tiling decode GeluQuant plan.bin --key 1032
+  tiling decode plog.log
   grep TilingData plog.log | tiling decode GeluQuant -";
+
+/// What alignment and the runtime's appendices commonly add to a struct, in bytes.
+const USUAL_APPENDIX: usize = 128;
 
 /// Print tiling data by field, from hex, a file of bytes or CANN's log
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The operator
+    /// The operator; or alone, a log that names the operator of each dump
     op: String,
-    /// Hex digits, a log line, or a file with those or with raw bytes; `-` is standard input
-    #[arg(required = true)]
+    /// Hex digits, decimal words, a log line, or a file with those or with raw bytes; `-` is standard input
     data: Vec<String>,
     /// The tiling key, where it selects the struct [default: that of the log line]
     #[arg(long, value_parser = whole::<u64>)]
@@ -57,53 +61,145 @@ struct Decoded<'a> {
     appendix: String,
 }
 
+/// A dump whose struct is known.
+struct Plan {
+    about: About,
+    operator: &'static Operator,
+    strategy: Strategy,
+    bytes: Vec<u8>,
+}
+
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let (operator, platform) = (lookup::operator(&args.op)?, args.platform.resolve()?);
-    let data = args.data.join(" ");
+    let (named, data) = match args.data.is_empty() {
+        true => (None, args.op.clone()),
+        false => (Some(lookup::operator(&args.op)?), args.data.join(" ")),
+    };
     let file = Some(Path::new(&data)).filter(|path| data == "-" || path.exists());
-    let dumps = file.map_or_else(|| dumps_in_argument(&data), dumps_in_file)?;
-    let mut all_valid = true;
-    for (index, mut dump) in dumps.into_iter().enumerate() {
-        dump.tiling_key = args.key.or(dump.tiling_key);
-        let placed = |error: Error| match (file.map(input::name), dump.line) {
-            (Some(file), Some(line)) => error.prefixed(format_args!("{file}: line {line}: ")),
-            (Some(file), None) => error.prefixed(format_args!("{file}: ")),
-            (None, _) => error,
+    let dumps = file.map_or_else(|| dumps_in_argument(&data), |path| dumps_in_file(path, named))?;
+    let place = |about: &About| {
+        let (file, line) = (file.map(input::name), about.line.filter(|_| file.is_some()));
+        let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        file.map(|file| format!("{file}: {line}")).unwrap_or_default()
+    };
+
+    let (platform, mut others) = (args.platform.resolve()?, BTreeSet::new());
+    let (mut printed, mut all_valid, mut misfits) = (0, true, Vec::new());
+    for mut dump in dumps {
+        let Some(operator) = operator_of(&dump.about, named) else {
+            others.insert(dump.about.operator);
+            continue;
         };
-        let strategy = strategy(operator, platform.as_ref(), &dump).map_err(placed)?;
-        let layout = strategy.data();
-        let (data, appendix) = dump.bytes.split_at(layout.size.min(dump.bytes.len()));
-        let record = layout.view(data).map_err(Error::invalid).map_err(placed)?;
-        all_valid &= record.validate().is_ok();
-        if args.json {
+        dump.about.tiling_key = args.key.or(dump.about.tiling_key);
+        let (place, is_certain) = (place(&dump.about), dump.about.operator.is_some());
+        match Plan::new(dump, operator, platform.as_ref()) {
+            Ok(plan) => {
+                all_valid &= plan.print(out, args.json, printed == 0)?;
+                printed += 1;
+            }
+            Err(error) => {
+                // A dump that names no operator and does not fit is likely another's.
+                all_valid &= !is_certain;
+                misfits.push(error.prefixed(place));
+            }
+        }
+    }
+
+    let skipped = (!others.is_empty()).then(|| skipped(&others, named));
+    if printed == 0 {
+        let none = || {
+            Error::invalid(format_args!(
+                "{}{}",
+                place(&About::default()),
+                skipped.unwrap_or_default()
+            ))
+        };
+        return Err(misfits.into_iter().next().unwrap_or_else(none));
+    }
+    misfits.iter().for_each(|error| output::warn(format_args!("{error}; skipped")));
+    skipped.inspect(|skipped| output::warn(skipped));
+    Ok(Outcome::success_if(all_valid))
+}
+
+/// The operator to read a dump as, unless it is another's.
+fn operator_of(about: &About, named: Option<&'static Operator>) -> Option<&'static Operator> {
+    let Some(logged) = &about.operator else { return named };
+    lookup::operator(logged)
+        .ok()
+        .filter(|logged| named.is_none_or(|named| named.name() == logged.name()))
+}
+
+fn skipped(others: &BTreeSet<Option<String>>, named: Option<&Operator>) -> String {
+    let names = Vec::from_iter(others.iter().flatten().map(String::as_str)).join(", ");
+    let unnamed = "dumps that name no operator need its name: `tiling decode OP DATA`";
+    match named {
+        Some(named) => {
+            format!("dumps of {names} are skipped, since they are not of {}", named.name())
+        }
+        None if names.is_empty() => unnamed.to_owned(),
+        None if others.contains(&None) => {
+            format!("dumps of the unknown {names} are skipped, and {unnamed}")
+        }
+        None => format!("dumps of {names} are skipped, since no such operator is linked in"),
+    }
+}
+
+impl Plan {
+    fn new(dump: Dump, operator: &'static Operator, platform: Option<&Platform>) -> Result<Self> {
+        let data = dump.data.map_err(Error::invalid)?;
+        let strategy = strategy(operator, platform, dump.about.tiling_key, &data)?;
+        let bytes = data.bytes(strategy.data().size).map_err(Error::invalid)?;
+        let plan = Self { about: dump.about, operator, strategy, bytes };
+        plan.parts()?;
+        Ok(plan)
+    }
+
+    /// The struct, and the bytes after it.
+    fn parts(&self) -> Result<(Record<'_>, &[u8])> {
+        let layout = self.strategy.data();
+        let (data, appendix) = self.bytes.split_at(layout.size.min(self.bytes.len()));
+        Ok((layout.view(data).map_err(Error::invalid)?, appendix))
+    }
+
+    /// Returns whether every field holds a value of its type.
+    fn print(&self, out: &mut Stdout, as_json: bool, is_first: bool) -> Result<bool> {
+        let (Self { about, operator, strategy, .. }, (record, appendix)) = (self, self.parts()?);
+        if about.operator.is_none() && appendix.len() > USUAL_APPENDIX {
+            let (name, size) = (operator.name(), strategy.data().size);
+            let place = about.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+            let length = self.bytes.len();
+            output::warn(format_args!(
+                "{place}{length} bytes are far more than the {size} of {name}, and may be another operator's"
+            ));
+        }
+        if as_json {
             let decoded = Decoded {
-                tiling_key: dump.tiling_key,
-                key_meaning: dump.tiling_key.map(|key| strategy.key().meaning(key).to_string()),
-                block_dim: dump.block_dim,
+                tiling_key: about.tiling_key,
+                key_meaning: about.tiling_key.map(|key| strategy.key().meaning(key).to_string()),
+                block_dim: about.block_dim,
                 op: operator.name(),
-                r#struct: layout.name,
+                r#struct: strategy.data().name,
                 fields: Fields(record),
                 appendix: hex::encode(appendix),
             };
             reply::write_line(out, &decoded)?;
         } else {
             let name = out.paint().apply(Style::Heading, operator.name());
-            writeln!(out, "{}{name}", if index == 0 { "" } else { "\n" })?;
-            print(out, &dump, strategy, record, appendix)?;
+            writeln!(out, "{}{name}", if is_first { "" } else { "\n" })?;
+            print(out, about, *strategy, record, appendix)?;
         }
+        Ok(record.validate().is_ok())
     }
-    Ok(Outcome::success_if(all_valid))
 }
 
 fn print(
     out: &mut Stdout,
-    dump: &Dump,
+    about: &About,
     strategy: Strategy,
     record: Record<'_>,
     appendix: &[u8],
 ) -> Result<()> {
-    let key = dump.tiling_key.map(|key| ["tiling key".to_owned(), show::key(strategy, key)]);
-    let blocks = dump.block_dim.map(|blocks| ["block dim".to_owned(), blocks.to_string()]);
+    let key = about.tiling_key.map(|key| ["tiling key".to_owned(), show::key(strategy, key)]);
+    let blocks = about.block_dim.map(|blocks| ["block dim".to_owned(), blocks.to_string()]);
     show::table(out, "  ", &Vec::from_iter(key.into_iter().chain(blocks)))?;
     show::record(out, record)?;
     if !appendix.is_empty() {
@@ -116,51 +212,49 @@ fn print(
 }
 
 fn dumps_in_argument(argument: &str) -> Result<Vec<Dump>> {
-    Dump::find_all(argument).map_err(|cause| {
+    Dump::in_text(argument).map_err(|cause| {
         let start: String = argument.chars().take(60).collect();
         Error::invalid(format_args!("`{start}` is no file, log line or hex: {cause}"))
     })
 }
 
-fn dumps_in_file(path: &Path) -> Result<Vec<Dump>> {
-    let bytes = input::read_bytes(path)?;
-    let text = input::decode(&bytes);
-    match Dump::find_all(&text) {
-        Ok(dumps) => Ok(dumps),
-        // The small numbers of a struct have zero bytes, which text has not.
-        Err(_) if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
-            Ok(vec![Dump::of(bytes.clone())])
-        }
-        Err(cause) => {
-            Err(Error::in_file(path, format_args!("is text, but no dump of a log or hex: {cause}")))
-        }
-    }
+fn dumps_in_file(path: &Path, operator: Option<&Operator>) -> Result<Vec<Dump>> {
+    let structs = operator.map(Operator::structs).unwrap_or_default();
+    let sizes = Vec::from_iter(structs.iter().map(|layout| layout.size));
+    Dump::in_file(&input::read_bytes(path)?, &sizes).map_err(|cause| Error::in_file(path, cause))
 }
 
 /// The key and the platform narrow the choice of a struct, and then the data's length.
-fn strategy(operator: &Operator, platform: Option<&Platform>, dump: &Dump) -> Result<Strategy> {
-    if let Some(key) = dump.tiling_key {
+fn strategy(
+    operator: &Operator,
+    platform: Option<&Platform>,
+    key: Option<u64>,
+    data: &Data,
+) -> Result<Strategy> {
+    if let Some(key) = key {
         operator.strategy_for(key, platform)?;
     }
     let mut candidates = Vec::<Strategy>::new();
     for &strategy in operator.strategies() {
         if platform.is_none_or(|platform| strategy.applies_to(platform))
-            && dump.tiling_key.is_none_or(|key| strategy.declares(key))
+            && key.is_none_or(|key| strategy.declares(key))
             && candidates.iter().all(|known| known.data() != strategy.data())
         {
             candidates.push(strategy);
         }
     }
-    let (name, length) = (operator.name(), dump.bytes.len());
-    if candidates.iter().any(|strategy| strategy.data().size == length) {
-        candidates.retain(|strategy| strategy.data().size == length);
+    let name = operator.name();
+    let fills =
+        |it: &Strategy| data.bytes(it.data().size).is_ok_and(|bytes| bytes.len() == it.data().size);
+    if candidates.iter().any(fills) {
+        candidates.retain(fills);
     }
     let sized = |it: &Strategy| format!("{} ({} bytes)", it.data().name, it.data().size);
     match candidates[..] {
         [strategy] => Ok(strategy),
         [] => Err(Error::Refused(format!("platform: {name} has no tiling for this SoC"))),
         _ => Err(Error::invalid(format_args!(
-            "the data has {length} bytes, and {name} fills {}; choose with --key or --soc",
+            "the data has {data}, and {name} fills {}; choose with --key or --soc",
             candidates.iter().map(sized).collect::<Vec<_>>().join(" or ")
         ))),
     }

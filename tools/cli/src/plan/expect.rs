@@ -7,8 +7,9 @@ use tiling_core::layout::StructLayout;
 use tiling_core::op::Launch;
 
 use super::difference::{self, Difference};
-use super::{FullCall, Plan, words};
+use super::{FullCall, Plan};
 use crate::cases;
+use crate::dump;
 use crate::finding::Finding;
 
 const DATA: &str = "tiling_data";
@@ -162,8 +163,8 @@ impl Expect {
             // The padding that ends our struct may be no part of a plain C++ one.
             let end = layout.map(|layout| layout.gap_before(layout.fields.len()).start);
             let unpadded = end.and_then(|end| plan.data.get(..end)).unwrap_or(&plan.data);
-            let mut data = words::expected_data(text, &plan.data)
-                .or_else(|cause| words::expected_data(text, unpadded).map_err(|_| cause))
+            let mut data = dump::expected_data(text, &plan.data)
+                .or_else(|cause| dump::expected_data(text, unpadded).map_err(|_| cause))
                 .map_err(|cause| format!("`{DATA}` {cause}"))?;
             if data.len() >= unpadded.len() {
                 data.extend(plan.data.get(data.len()..).unwrap_or_default());

@@ -4,7 +4,6 @@ mod call;
 mod defined;
 mod difference;
 mod expect;
-mod words;
 
 use serde::Deserialize;
 use serde_json::Value;

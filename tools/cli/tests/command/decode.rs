@@ -87,3 +87,141 @@ fn a_fault_in_a_log_names_its_line() {
     decode(log_line(0, &ONES_DATA[..20])).fails(2, "a.log: line 2: `OnesLikeTilingData` has 40");
     decode(log_line(7, ONES_DATA)).fails(1, "a.log: line 2: tiling_key: OnesLike has no key 7");
 }
+
+const ONES_WORDS: [u32; 10] = [2, 2048, 1, 2048, 2048, 0, 2048, 1, 2048, 2048];
+
+fn joined<T: std::fmt::Display>(words: impl IntoIterator<Item = T>, between: &str) -> String {
+    Vec::from_iter(words.into_iter().map(|word| word.to_string())).join(between)
+}
+
+fn long_words(hex: &str) -> Vec<u64> {
+    let bytes = hex::decode(hex).unwrap();
+    bytes.chunks(8).map(|word| u64::from_le_bytes(word.try_into().unwrap())).collect()
+}
+
+/// A failed kernel's report, with each of `parts` on a line.
+fn report(process: u32, op: &str, key: u64, parts: &[&str]) -> Vec<String> {
+    let facts = [
+        format!("node_name:n_1, node_type:{op}, stream_id:2"),
+        "block_dim:2".into(),
+        format!("tiling_key:{key}"),
+    ];
+    let lines = facts.into_iter().chain(parts.iter().map(|part| format!("tiling_data:{part}")));
+    lines
+        .map(|line| format!("[INFO] GE({process},python):10:00 [a.cc:1] [AIC_INFO] {line}"))
+        .collect()
+}
+
+fn cut(text: &str, length: usize) -> Vec<&str> {
+    text.as_bytes().chunks(length).map(|part| str::from_utf8(part).unwrap()).collect()
+}
+
+#[test]
+fn every_form_gives_the_same_fields() {
+    let fields = &tiling(&format!("decode OnesLike --json {ONES_DATA}")).replies()[0]["fields"];
+    let (bytes, long) = (spaced(ONES_DATA), long_words(ONES_DATA));
+    let gdb = cut(&bytes, 40)
+        .into_iter()
+        .zip(0..)
+        .map(|(line, n)| format!("{:#x} <t+{n}>:\t{line}", 0x7ffe_0000 + 8 * n));
+    for text in [
+        report(1, "OnesLike", 0, &[&bytes]).join("\r"),
+        format!(
+            "PrintTilingData[0]: Aligned TilingData Size: 40, data(uint32_t): {} ",
+            joined(ONES_WORDS, " ")
+        ),
+        format!("block_dim: 2, dev_func: f, magic: m, tiling key: 0, tiling data: {bytes}"),
+        format!("Tiling address offset 8, Tiling data(40 bytes): {bytes}"),
+        format!("Tiling data: {}", joined(long.iter().map(|word| format!("{word:#018x}")), " ")),
+        format!("OP TilingData: 0xfffd0000, cap: 8192\nTilingData: {}", cut(&bytes, 50).join("\n")),
+        joined(&long, " "),
+        format!("({})", joined(ONES_WORDS, ", ")),
+        joined(ONES_WORDS.map(|word| format!("{word:#010x}")), " "),
+        format!("(gdb) x/40xb t\n{}", joined(gdb, "\n")),
+        format!(
+            "results\nop_name;dyn_tiling_data\nones_like;\"({})\"\nones_like;\n",
+            joined(&long, ", ")
+        ),
+    ] {
+        let replies = piped("decode OnesLike - --json", &text).replies();
+        assert_eq!(
+            Vec::from_iter(replies.iter().map(|reply| &reply["fields"])),
+            [fields],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn dumps_that_span_lines_are_joined_for_each_process() {
+    let plan = "plan DynamicBlockQuant --soc Ascend950PR_9589 x=half:4128x7168 --json";
+    let plan = tiling(plan).replies().remove(0);
+    let (key, bytes) = (
+        plan["tiling_key"].as_u64().unwrap(),
+        hex::decode(plan["tiling_data"].as_str().unwrap()).unwrap(),
+    );
+    let escaped = joined(
+        bytes.iter().map(|&byte| match byte {
+            b' ' | b'@' => char::from(byte).to_string(),
+            _ => format!("\\{byte:03o}"),
+        }),
+        "",
+    );
+    let words = bytes.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()));
+    let words = format!(
+        "Aligned TilingData Size: {}, data(uint32_t): {} ",
+        bytes.len(),
+        joined(words, " ")
+    );
+    let aclnn = Vec::from_iter(cut(&words, 700).into_iter().zip(0..).map(|(part, n)| {
+        format!("OP(3,python) [Split][77] OpName:[aclnnQuant_4_DynamicBlockQuant] PrintTilingData[{n}]: {part}")
+    }));
+    assert!(aclnn.len() > 1);
+    let writers =
+        [1, 2].map(|process| report(process, "DynamicBlockQuant", key, &cut(&escaped, 750)));
+    let writers = [&writers[0], &writers[1], &aclnn];
+    let mixed =
+        (0..writers[0].len()).flat_map(|n| writers.iter().filter_map(move |lines| lines.get(n)));
+    let replies = piped(
+        "decode - --json --soc Ascend950PR_9589",
+        joined(mixed.map(|line| line.trim_end()), "\n"),
+    )
+    .replies();
+    assert_eq!(Vec::from_iter(replies.iter().map(|reply| &reply["fields"])), [&plan["fields"]; 3]);
+    assert_eq!([&replies[2]["tiling_key"], &replies[2]["block_dim"]], [key, 2]);
+
+    piped("decode -", &aclnn[0]).fails(2, "a line is missing or cut");
+    piped("decode -", &aclnn[1]).fails(2, "the first line of this dump is missing");
+}
+
+#[test]
+fn other_operators_dumps_are_skipped_by_name() {
+    let bytes = spaced(ONES_DATA);
+    let other = format!("Conv9: tiling key 0, block dim 2, cache hit, 40 bytes: {bytes}");
+    piped("decode OnesLike -", &other).fails(2, "dumps of Conv9 are skipped");
+    let log =
+        [other, report(1, "OnesLike", 0, &[&bytes]).join("\n"), log_line(7, ONES_DATA)].join("\n");
+    let named = piped("decode OnesLike - --json", &log);
+    named.fails(0, "line 6: tiling_key: OnesLike has no key 7");
+    let unnamed = piped("decode - --json", &log);
+    unnamed
+        .fails(0, "the unknown Conv9 are skipped, and dumps that name no operator need its name");
+    assert_eq!((named.replies().len(), &named.stdout), (1, &unnamed.stdout));
+}
+
+#[test]
+fn what_is_not_the_structs_bytes_is_refused_by_name() {
+    let prose = "\x1b[32mINFO\x1b[0m a log with no dump at all, but coloured and long enough";
+    for (input, cause) in [
+        (&[b"\x1f\x8b\x08".as_slice(), &[0; 60]].concat()[..], "is compressed with gzip"),
+        (prose.as_bytes(), "is text, but no dump"),
+        (format!("{prose}\0\0\0\0").as_bytes(), "is text, but no dump"),
+        (b"00000000: 0200 0000 0008 0000\n00000008: 0100 0000", "a listing with addresses"),
+        (b"00000000  02 00 00 00 00 08 00 00\n00000008  01 00", "a listing with addresses"),
+        (b"0x7ffe0000:\t0x02\n0x7ffe0008:\t0x01", "a listing with addresses"),
+        (b"0x2 0x800 0x1 0x800 0x800 0x0 0x800 0x1 0x800 0x800", "to show their width"),
+        (b"2 2048 1", "has 3 words"),
+    ] {
+        piped("decode OnesLike -", input).fails(2, cause);
+    }
+}

@@ -75,3 +75,41 @@ fn a_written_file_keeps_its_permissions_and_links() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
     assert_eq!(hex::encode(write("-o /dev/stdout").ok()), ONES_DATA);
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let refused = ONES.replace("OnesLike", "NoSuchOperator");
+    // Far more than a pipe holds, with the failure last for the command that must read it all.
+    let many = format!("{ONES}\n").repeat(5000);
+    for (arguments, input) in
+        [("verify - --json", format!("{many}{refused}")), ("batch -", format!("{refused}\n{many}"))]
+    {
+        let mut child = command(arguments).spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
+        assert_eq!(child.wait().unwrap().code(), Some(1), "{arguments}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_follows_a_dangling_link_and_adds_to_a_stream() {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    symlink("absent.bin", path("link")).unwrap();
+    in_folder(&folder, &format!("{PLAN} -o link")).ok();
+    assert!(path("link").is_symlink() && fs::read(path("absent.bin")).unwrap().len() > 8);
+    symlink("loop", path("loop")).unwrap();
+    in_folder(&folder, &format!("{PLAN} -o loop")).fails(2, "form a loop");
+
+    fs::write(path("log"), "earlier\n").unwrap();
+    let log = fs::OpenOptions::new().append(true).open(path("log")).unwrap();
+    assert!(
+        command(&format!("{PLAN} -o /dev/stderr")).stderr(log).output().unwrap().status.success()
+    );
+    let data = fs::read(path("absent.bin")).unwrap();
+    assert_eq!(fs::read(path("log")).unwrap(), [&b"earlier\n"[..], &data].concat());
+}

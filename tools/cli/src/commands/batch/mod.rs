@@ -52,16 +52,18 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         return run_nodes(&args, out);
     }
     let all_planned = AtomicBool::new(true);
-    args.cases.answer_each(out, |planner: &mut Planner, case, out| {
-        let planned = case.call.and_then(|call| planner.plan(&call));
-        if planned.is_err() {
-            all_planned.store(false, Relaxed);
-        }
-        let answer = match &planned {
-            Ok((launch, data)) => Answer::plan(launch, data),
-            Err(error) => Answer::refusal(error),
-        };
-        Ok(reply::write_line(out, &Reply { id: &case.id, answer, cache: None })?)
+    out.stream(|out| {
+        args.cases.answer_each(out, |planner: &mut Planner, case, out| {
+            let planned = case.call.and_then(|call| planner.plan(&call));
+            if planned.is_err() {
+                all_planned.store(false, Relaxed);
+            }
+            let answer = match &planned {
+                Ok((launch, data)) => Answer::plan(launch, data),
+                Err(error) => Answer::refusal(error),
+            };
+            Ok(reply::write_line(out, &Reply { id: &case.id, answer, cache: None })?)
+        })
     })?;
     Ok(Outcome::success_if(all_planned.into_inner()))
 }
@@ -70,14 +72,16 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
 fn run_nodes(args: &Args, out: &mut Stdout) -> Result<Outcome> {
     let mut nodes = Nodes::new(Options::default().memcheck(args.memcheck));
     let mut all_planned = true;
-    args.cases.for_each(out, |case, out| {
-        let tiled = case.call.and_then(|call| nodes.tile(&call));
-        all_planned &= tiled.is_ok();
-        let (answer, cache) = match &tiled {
-            Ok(tiled) => (Answer::plan(tiled.launch(), tiled.data()), tiled.cache()),
-            Err(error) => (Answer::refusal(error), CacheStatus::Disabled),
-        };
-        Ok(reply::write_line(out, &Reply { id: &case.id, answer, cache: Some(cache.name()) })?)
+    out.stream(|out| {
+        args.cases.for_each(out, |case, out| {
+            let tiled = case.call.and_then(|call| nodes.tile(&call));
+            all_planned &= tiled.is_ok();
+            let (answer, cache) = match &tiled {
+                Ok(tiled) => (Answer::plan(tiled.launch(), tiled.data()), tiled.cache()),
+                Err(error) => (Answer::refusal(error), CacheStatus::Disabled),
+            };
+            Ok(reply::write_line(out, &Reply { id: &case.id, answer, cache: Some(cache.name()) })?)
+        })
     })?;
     Ok(Outcome::success_if(all_planned))
 }

@@ -1,6 +1,6 @@
-//! Expected tiling data: hex digits, or the decimal words of CANN's unit tests.
+//! Tiling data as hex digits, or the decimal words of CANN's unit tests.
 
-use crate::dump;
+use super::unhex;
 
 /// The bytes of a word in CANN's unit tests, the usual first.
 const WIDTHS: [usize; 3] = [8, 4, 2];
@@ -9,8 +9,8 @@ const WIDTHS: [usize; 3] = [8, 4, 2];
 ///
 /// Decimal words do not say how wide they are, so the size of the `actual` data decides. The tests
 /// leave out bytes that make no whole word, and those are taken from `actual` too.
-pub(super) fn expected_data(text: &str, actual: &[u8]) -> Result<Vec<u8>, String> {
-    let hex = dump::unhex(text);
+pub(crate) fn expected_data(text: &str, actual: &[u8]) -> Result<Vec<u8>, String> {
+    let hex = unhex(text);
     let is_plain_hex = !text.contains(char::is_whitespace) && text.len() == 2 * actual.len();
     let words: Option<Vec<i128>> = text.split_whitespace().map(decimal).collect();
     let Some(words) = words.filter(|words| !words.is_empty() && !is_plain_hex) else {
@@ -35,6 +35,13 @@ pub(super) fn expected_data(text: &str, actual: &[u8]) -> Result<Vec<u8>, String
         slot.copy_from_slice(&word.to_le_bytes()[..width]);
     }
     Ok(bytes)
+}
+
+/// The numbers of `1 2 3` or `(1, 2, 3)` between spaces, if there are several and all are decimal.
+pub(super) fn decimals(text: &str) -> Option<String> {
+    let separates = |c: char| c.is_whitespace() || ",\"()[]".contains(c);
+    let words = Vec::from_iter(text.split(separates).filter(|word| !word.is_empty()));
+    (words.len() > 1 && words.iter().all(|word| decimal(word).is_some())).then(|| words.join(" "))
 }
 
 /// No test prints a leading zero, which tells `01000000 02000000` from decimal words.

@@ -4,7 +4,7 @@
 
 use super::message::{Fault, Message, report};
 use super::{FieldLayout, Scalar, StructLayout, Type};
-use crate::text::same_text;
+pub use crate::text::same_text;
 
 /// A struct of a header.
 #[derive(Debug)]

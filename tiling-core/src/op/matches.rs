@@ -3,7 +3,6 @@
 use super::combinations::Fitting;
 use super::{AttrKind, Signature};
 use crate::layout::message::{Fault, Message};
-pub use crate::text::same_text;
 use crate::{DType, DTypeSet, Family, Format};
 
 /// The tensors of an `OpDef` on one SoC.

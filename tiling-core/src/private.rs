@@ -5,6 +5,7 @@ pub use core::primitive::{bool, i64, u8, u64, usize};
 pub use bytemuck::{Pod, Zeroable};
 
 pub use crate::key::codec::{decode_part, decoded_whole, undeclared};
+pub use crate::layout::instance::InstanceBytes;
 pub use crate::layout::message::{Fault, Message, report};
 
 use crate::key::{KeyLayout, Part};
@@ -107,7 +108,7 @@ mod host {
     pub use crate::op::rules::*;
     pub use crate::op::setup::{Context, Preparation, check_compile_info};
     pub use crate::op::stock::{Stock, TILING_STOCK};
-    pub use crate::op::strategy::{Entry, TILING_STRATEGIES, declares, describe};
+    pub use crate::op::strategy::{Entry, TILING_STRATEGIES, assumptions, declares, describe};
     pub use tiling_macros::checked_steps;
 
     pub mod declare {

@@ -5,6 +5,7 @@
 mod attrs;
 mod columns;
 mod data;
+mod generic;
 mod in_place;
 mod inference;
 mod keys;

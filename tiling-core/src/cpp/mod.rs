@@ -5,6 +5,7 @@
 //! | [`header`] | plain structs and key constants | a kernel that includes its struct |
 //! | [`registration`] | CANN's `BEGIN_TILING_DATA_DEF` macros | a kernel whose build generates the struct |
 //! | [`constant`] | one plan as a `constexpr` value | static shapes |
+//! | [`assertions`] | `static_assert`s on the kernel's own types | a kernel on an engine |
 //! | [`Project`] | the `OpDef`, the struct header and the key header, as files | a whole operator project |
 //!
 //! The text depends on the arguments alone, so a `build.rs` can write it, or a test can compare it
@@ -32,6 +33,7 @@ macro_rules! put {
     }};
 }
 
+mod assertions;
 mod constant;
 mod header;
 mod key_header;
@@ -42,6 +44,7 @@ mod registration;
 mod structs;
 mod text;
 
+pub use assertions::assertions;
 pub use constant::constant;
 pub use header::header;
 pub use project::{Change, Project};

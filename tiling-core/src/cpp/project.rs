@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::key_header::key_header;
 use super::op_def::{OWN_BEGIN, OWN_END, op_def};
-use super::{Source, header, text};
+use super::{Source, assertions, header, text};
 use crate::key::KeyLayout;
 use crate::op::{Operator, Registry, Strategy};
 use crate::text::choices;
@@ -19,6 +19,7 @@ use crate::{Error, Family, Platform, Result};
 /// | `op_host/<op>_def.cpp` | the `OpDef`, with a place for lines of your own |
 /// | `op_kernel/<op>_tiling_data.h` | the structs, as [`header`] writes them |
 /// | `op_kernel/<op>_tiling_key.h` | the `ASCENDC_TPL` declarations, if the key is a template key |
+/// | `op_kernel/<op>_assertions.h` | the [`assertions`](super::assertions()), if the tiling has an `engine` |
 ///
 /// One line of a test or of a `build.rs` keeps them fresh:
 ///
@@ -81,6 +82,8 @@ impl Project {
             (format!("op_host/{stem}_def.cpp").into(), Some(op_def(operator, &known)?)),
             (format!("op_kernel/{stem}_tiling_data.h").into(), Some(header(source.clone())?)),
         ];
+        let assertions = assertions::of_source(operator, &source)?;
+        files.push((format!("op_kernel/{stem}_assertions.h").into(), assertions));
         let mut templated: Vec<Strategy> = source.strategies;
         templated.retain(|strategy| strategy.key().is_template());
         templated.sort_by_key(|strategy| strategy.key().name);

@@ -8,7 +8,11 @@ const fn about(layout: &StructLayout) -> Message {
 }
 
 const fn about_field(layout: &StructLayout, field: &FieldLayout) -> Message {
-    Message::new("`").text(layout.name).text(".").text(field.rust_name).text("` ")
+    about_named(layout.name, field.rust_name)
+}
+
+const fn about_named(owner: &str, field: &str) -> Message {
+    Message::new("`").text(owner).text(".").text(field).text("` ")
 }
 
 const fn pinned(subject: Message, what: &str, pin: usize, actual: usize) -> Fault {
@@ -108,14 +112,22 @@ pub const fn field(layout: &StructLayout, index: usize) -> Fault {
         return Some(about_field(layout, field).text("has a length of 0, which C does not allow"));
     }
     match (*field.ty.innermost(), layout.rule) {
-        (Type::Enum(_, variants), _) if variants.variant(0).is_none() => Some(
-            about_field(layout, field)
+        (Type::Enum(..), _) => starts_zeroed(layout.name, field.rust_name, &field.ty),
+        (Type::Struct(inner), Rule::Cann) => nested_in_cann(layout, field, inner),
+        (Type::Struct(_), Rule::C) => nested_in_c(layout, index),
+        _ => None,
+    }
+}
+
+/// That zeroed bytes are a valid `ty`.
+pub const fn starts_zeroed(owner: &str, field: &str, ty: &Type) -> Fault {
+    match ty.innermost() {
+        Type::Enum(_, variants) if variants.variant(0).is_none() => Some(
+            about_named(owner, field)
                 .text("cannot start out zeroed: `")
                 .text(variants.name)
                 .text("` has no variant that is 0; add one, or store the number"),
         ),
-        (Type::Struct(inner), Rule::Cann) => nested_in_cann(layout, field, inner),
-        (Type::Struct(_), Rule::C) => nested_in_c(layout, index),
         _ => None,
     }
 }

@@ -22,6 +22,7 @@
 pub(crate) mod check;
 mod data;
 mod field;
+pub(crate) mod instance;
 pub(crate) mod matches;
 pub(crate) mod message;
 pub(crate) mod store;

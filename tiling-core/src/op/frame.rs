@@ -11,6 +11,8 @@ pub struct Frame<'a> {
     pub operands: Operands<'a>,
     pub(super) data: &'a mut [u8],
     pub(super) launch: &'a mut Launch,
+    /// Which of the tiling's structs it wrote to `data`.
+    pub(super) position: usize,
 }
 
 /// The inputs and outputs of a call.

@@ -10,6 +10,7 @@ pub(crate) mod combinations;
 mod command_line;
 #[doc(hidden)]
 pub(crate) mod declare;
+mod engine;
 #[doc(hidden)]
 pub(crate) mod expected;
 pub(crate) mod frame;
@@ -19,6 +20,7 @@ mod launch;
 #[doc(hidden)]
 pub(crate) mod matches;
 pub(crate) mod plan;
+mod plan_data;
 mod registry;
 #[doc(hidden)]
 pub(crate) mod rules;
@@ -31,8 +33,10 @@ mod tiler;
 pub use attr::{AttrKind, AttrValue};
 pub use call::{Call, Planned};
 pub use combinations::Combinations;
+pub use engine::Engine;
 pub use infer::Column;
 pub use launch::{Launch, MAX_WORKSPACES};
+pub use plan_data::PlanData;
 pub use registry::{Operator, Registry};
 pub use setup::{CompileInfo, Determinism, Setup};
 pub use signature::{Arity, AttrDomain, AttrParam, Cores, Signature, TensorParam};

@@ -1,13 +1,12 @@
 //! What a tiling returns.
 
 use super::frame::Frame;
-use super::{Launch, MAX_WORKSPACES};
+use super::{Launch, MAX_WORKSPACES, PlanData};
 use crate::error::cold;
 use crate::key::KeyError;
 use crate::layout::StructLayout;
-use crate::layout::store::{Stored, store};
 use crate::platform::MAX_CORES;
-use crate::{Error, Result, TilingData, TilingKey};
+use crate::{Error, Result, TilingKey};
 
 /// What a tiling returns: the struct, the key, the number of blocks, and what else a launch needs.
 ///
@@ -117,14 +116,14 @@ impl<D, K> Plan<D, K> {
 )]
 #[doc(hidden)]
 pub trait Outcome {
-    type Data: TilingData;
+    type Data: PlanData<Self::Key>;
     type Key: TilingKey;
 
     /// Checks the plan and writes it out. After an error the frame is unchanged.
     fn emit(self, frame: &mut Frame<'_>, declared: impl Fn(Self::Key) -> bool) -> Result<()>;
 }
 
-impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
+impl<D: PlanData<K>, K: TilingKey> Outcome for Result<Plan<D, K>> {
     type Data = D;
     type Key = K;
 
@@ -133,13 +132,9 @@ impl<D: TilingData, K: TilingKey> Outcome for Result<Plan<D, K>> {
         // The plan is read in place, since a move would copy its arrays. Nothing may unwind
         // meanwhile, or the optimiser keeps all of it in memory for the sake of dropping `self`.
         let Ok(plan) = &self else { return self.map(drop) };
-        let (fill, written) = (plan.fill, plan.write(frame, declared));
+        let written = plan.write(frame, declared);
         std::mem::forget(self);
-        let stored = written.map_err(|fault| cold(move || fault.into_error()))?;
-        if let Some(fill) = fill {
-            stored.edit(fill);
-        }
-        Ok(())
+        written.map_err(|fault| cold(move || fault.into_error()))
     }
 }
 
@@ -148,16 +143,14 @@ enum Fault {
     Key(KeyError),
     /// What is out of range, its value, and the least and most allowed.
     Range(&'static str, i64, i64, i64),
+    /// The plan's struct, and that of its key.
+    Struct(&'static StructLayout, &'static StructLayout),
     Capacity(&'static StructLayout, usize),
 }
 
-impl<D: TilingData, K: TilingKey> Plan<D, K> {
+impl<D: PlanData<K>, K: TilingKey> Plan<D, K> {
     #[inline(always)]
-    fn write<'a>(
-        &self,
-        frame: &'a mut Frame<'_>,
-        declared: impl Fn(K) -> bool,
-    ) -> Result<Stored<'a, D>, Fault> {
+    fn write(&self, frame: &mut Frame<'_>, declared: impl Fn(K) -> bool) -> Result<(), Fault> {
         let &Self { ref data, key, block_dim, ref launch, .. } = self;
         let tiling_key = key.encode().map_err(Fault::Key)?;
         if !declared(key) {
@@ -173,11 +166,20 @@ impl<D: TilingData, K: TilingKey> Plan<D, K> {
         if let Some(bytes) = sizes.iter().map(|size| size.cast_signed()).find(|&bytes| bytes < 0) {
             return Err(Fault::Range("a workspace size", bytes, 0, i64::MAX));
         }
-        if frame.data.len() < D::SIZE {
-            return Err(Fault::Capacity(D::LAYOUT, frame.data.len()));
+        let (position, chosen) = (data.position(), D::position_for(key));
+        let layout = D::STRUCTS[position];
+        if position != chosen {
+            return Err(Fault::Struct(layout, D::STRUCTS[chosen]));
         }
+        let Some(bytes) = frame.data.get_mut(..layout.size) else {
+            return Err(Fault::Capacity(layout, frame.data.len()));
+        };
 
-        let stored = store(data, frame.data);
+        match self.fill {
+            None => data.write(bytes),
+            Some(fill) => data.write_filled(bytes, fill),
+        }
+        frame.position = position;
         let out = &mut *frame.launch;
         out.tiling_key = tiling_key;
         out.block_dim = block_dim as u32;
@@ -190,7 +192,7 @@ impl<D: TilingData, K: TilingKey> Plan<D, K> {
         out.aicpu_block_dim = launch.aicpu_block_dim;
         out.simt_block_dim = launch.simt_block_dim;
         out.simt_grid_dim = launch.simt_grid_dim;
-        Ok(stored)
+        Ok(())
     }
 }
 
@@ -200,6 +202,10 @@ impl Fault {
             Self::Key(error) => error.into(),
             Self::Range(what, value, min, max) => Error::bug(format_args!(
                 "the plan has {what} of {value}, but {min} to {max} is allowed"
+            )),
+            Self::Struct(given, chosen) => Error::bug(format_args!(
+                "the plan has a `{}`, but the kernel of its key reads a `{}`",
+                given.name, chosen.name
             )),
             Self::Capacity(StructLayout { name, size, .. }, capacity) => Error::refused(
                 &["capacity"],

@@ -31,7 +31,8 @@ impl Registry {
     }
 
     fn gather() -> Result<Self> {
-        let mut strategies: Vec<Strategy> = TILING_STRATEGIES.iter().map(Strategy).collect();
+        let mut strategies: Vec<Strategy> =
+            TILING_STRATEGIES.iter().flat_map(Strategy::all_of).collect();
         strategies.retain(|it| stock::is_registered(it.0.signature));
         if strategies.is_empty() {
             return Err(Error::bug(
@@ -249,7 +250,7 @@ fn conflict(a: Strategy, b: Strategy) -> Option<String> {
         return Some("both declare the operator; strategies share one `#[op_args]` struct".into());
     }
     let platform = Platform::all().iter().find(|it| a.applies_to(it) && b.applies_to(it))?;
-    if a.priority() == b.priority() {
+    if a.priority() == b.priority() && a.is_first_of_function() && b.is_first_of_function() {
         return Some(format!("both have priority {} on {}", a.priority(), platform.soc));
     }
     if let (Some(first), Some(second)) = (a.0.kernel_file, b.0.kernel_file)

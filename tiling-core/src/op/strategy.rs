@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use super::Signature;
 use super::frame::Run;
 use super::setup::Preparation;
+use super::{Engine, PlanData, Signature};
+use crate::key::codec::undeclared;
 use crate::key::{KeyError, KeyLayout};
 use crate::layout::StructLayout;
 use crate::verify::Core;
-use crate::{Family, Platform, Result, TilingData, TilingKey};
+use crate::{DType, Family, Platform, Result, TilingKey};
 
 /// Keys are listed for headers and coverage up to this many combinations of their parts.
 const LISTED_KEYS: usize = 4096;
@@ -25,15 +26,20 @@ pub struct Entry {
     pub priority: i32,
     pub core_type: CoreType,
     pub kernel_file: Option<&'static str>,
-    pub data: &'static StructLayout,
+    pub structs: &'static [&'static StructLayout],
     pub key: &'static KeyLayout,
-    pub declares: fn(u64) -> Result<(), KeyError>,
+    /// The position in `structs` of a declared key's struct.
+    pub declares: fn(u64) -> Result<usize, KeyError>,
     pub prepare: fn(&mut Preparation<'_>) -> Result<Run>,
     pub kernel: Option<Kernel>,
+    pub assumptions: Option<Assumptions>,
 }
 
 #[doc(hidden)]
 pub(crate) type Kernel = fn(&mut Core<'_>, &[u8], u64) -> Result<()>;
+
+#[doc(hidden)]
+pub(crate) type Assumptions = fn(&Signature, &[DType], u64) -> Result<Vec<String>>;
 
 /// Every entry in the program. The linker gathers them, so they are there before any initialiser
 /// runs, which is when CANN asks.
@@ -41,17 +47,30 @@ pub(crate) type Kernel = fn(&mut Core<'_>, &[u8], u64) -> Result<()>;
 pub static TILING_STRATEGIES: [Entry];
 
 #[doc(hidden)]
-pub fn declares<K: TilingKey>(key: u64, narrow: impl Fn(K) -> bool) -> Result<(), KeyError> {
-    if narrow(K::decode(key)?) { Ok(()) } else { Err(crate::key::codec::undeclared::<K>(key)) }
+pub fn declares<D: PlanData<K>, K: TilingKey>(
+    number: u64,
+    narrow: impl Fn(K) -> bool,
+) -> Result<usize, KeyError> {
+    let key = K::decode(number)?;
+    if narrow(key) { Ok(D::position_for(key)) } else { Err(undeclared::<K>(number)) }
 }
 
 #[doc(hidden)]
-pub fn describe<D: TilingData, K: TilingKey>(
+pub fn describe<D: PlanData<K>, K: TilingKey>(
     kernel: fn(&mut Core<'_>, &D, K) -> Result<()>,
     (core, data, key): (&mut Core<'_>, &[u8], u64),
 ) -> Result<()> {
-    let (data, key) = (D::read_from_bytes(data)?, K::decode(key)?);
+    let key = K::decode(key)?;
+    let data = D::read(key, data)?;
     core.for_each(|core| kernel(core, &data, key))
+}
+
+#[doc(hidden)]
+pub fn assumptions<D, K: TilingKey>(
+    engine: &impl Engine<D, K>,
+    (signature, dtypes, key): (&Signature, &[DType], u64),
+) -> Result<Vec<String>> {
+    engine.assumptions(signature, dtypes, K::decode(key)?)
 }
 
 /// Whether the options `soc` and `when` both hold for `platform`.
@@ -76,11 +95,25 @@ pub enum CoreType {
     Mix,
 }
 
-/// One `#[op_tiling]` function of an operator.
+/// One `#[op_tiling]` function of an operator. A function whose key chooses among
+/// [several structs](PlanData) is one strategy for each.
 #[derive(Clone, Copy)]
-pub struct Strategy(pub(crate) &'static Entry);
+pub struct Strategy(pub(crate) &'static Entry, usize);
 
 impl Strategy {
+    pub(super) fn all_of(function: &'static Entry) -> impl Iterator<Item = Self> {
+        (0..function.structs.len()).map(move |position| Self(function, position))
+    }
+
+    #[inline]
+    pub(super) fn for_struct(self, position: usize) -> Self {
+        Self(self.0, position)
+    }
+
+    pub(super) fn is_first_of_function(self) -> bool {
+        self.1 == 0
+    }
+
     /// The function's name.
     pub fn name(self) -> &'static str {
         self.0.name
@@ -109,7 +142,7 @@ impl Strategy {
     /// The struct that it fills.
     #[inline]
     pub fn data(self) -> &'static StructLayout {
-        self.0.data
+        self.0.structs[self.1]
     }
 
     /// How its keys are made up.
@@ -124,7 +157,7 @@ impl Strategy {
 
     /// Whether it may return this key.
     pub fn declares(self, key: u64) -> bool {
-        (self.0.declares)(key).is_ok()
+        (self.0.declares)(key).is_ok_and(|position| position == self.1)
     }
 
     /// Its keys in rising order, or `None` if their parts have over 4,096 combinations.
@@ -143,7 +176,7 @@ impl Strategy {
 
 impl PartialEq for Strategy {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+        std::ptr::eq(self.0, other.0) && self.1 == other.1
     }
 }
 

@@ -37,6 +37,7 @@ impl Tiler {
             let attrs = setup.resolved_attrs(signature)?;
             let mut preparation = Preparation { setup, attrs, compile_info: None };
             let mut prepared = (operator.strategies_on(&setup.platform))
+                .filter(|it| it.is_first_of_function())
                 .map(|it| Ok((it, (it.0.prepare)(&mut preparation)?)));
             let first = prepared.next().ok_or_else(|| unsupported(operator, &setup.platform))??;
             let others = prepared.collect::<Result<_>>()?;
@@ -67,10 +68,11 @@ impl Tiler {
         data: &mut [u8],
         launch: &mut Launch,
     ) -> Result<Strategy> {
-        let frame = &mut Frame { operands: Operands { inputs, outputs }, data, launch };
+        let frame =
+            &mut Frame { operands: Operands { inputs, outputs }, data, launch, position: 0 };
         let (strategy, run) = &self.first;
         match contain(|| run(frame)) {
-            Ok(()) => Ok(*strategy),
+            Ok(()) => Ok(strategy.for_struct(frame.position)),
             Err(error) => self.try_others(error, frame),
         }
     }
@@ -94,7 +96,7 @@ impl Tiler {
         while error.kind() == ErrorKind::Declined {
             let Some((strategy, run)) = others.next() else { return Err(self.all_declined(frame)) };
             match contain(|| run(frame)) {
-                Ok(()) => return Ok(*strategy),
+                Ok(()) => return Ok(strategy.for_struct(frame.position)),
                 Err(next) => error = next,
             }
         }

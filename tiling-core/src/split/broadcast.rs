@@ -8,7 +8,8 @@ use crate::{Error, Result, Shape, Tensor, UNKNOWN_DIM, ensure};
 /// # Errors
 ///
 /// A refusal that blames two tensors whose dims of an axis differ, if neither is 1.
-pub fn broadcast<const N: usize>(tensors: [Tensor<'_>; N]) -> Result<Shape> {
+pub fn broadcast<'a, const N: usize>(tensors: [impl Into<Tensor<'a>>; N]) -> Result<Shape> {
+    let tensors = tensors.map(Into::into);
     let mut shape = Shape::ones(tensors.iter().map(|tensor| tensor.rank()).max().unwrap_or(0));
     for tensor in tensors {
         for ((out, &dim), axis) in shape.iter_mut().rev().zip(tensor.shape().iter().rev()).zip(1..)

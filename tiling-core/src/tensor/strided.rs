@@ -31,6 +31,19 @@ impl<'a> StridedTensor<'a> {
     }
 }
 
+impl<'a> From<Tensor<'a>> for StridedTensor<'a> {
+    /// A tensor that came from a view has its strides again.
+    fn from(tensor: Tensor<'a>) -> Self {
+        Self { tensor }
+    }
+}
+
+impl<'a> From<StridedTensor<'a>> for Tensor<'a> {
+    fn from(view: StridedTensor<'a>) -> Self {
+        view.tensor
+    }
+}
+
 impl<'a> Deref for StridedTensor<'a> {
     type Target = Tensor<'a>;
 

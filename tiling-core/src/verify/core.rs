@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::tensors::{Tensors, label};
 use super::{Access, CoreUse, FindingKind, Region, Report, Stage, Touch};
 use crate::lookup::unknown;
-use crate::op::AttrValue;
+use crate::op::{AttrValue, Signature};
 use crate::split::Buffer;
 use crate::{Call, DType, Error, Platform, Result, TensorDesc, ensure};
 
@@ -62,6 +62,11 @@ impl<'a> Core<'a> {
     /// The SoC that the kernel is compiled for.
     pub fn platform(&self) -> &'a Platform {
         &self.call.setup.platform
+    }
+
+    /// The operator's declaration, for a description that serves many operators.
+    pub fn signature(&self) -> &'static Signature {
+        self.call.operator.signature()
     }
 
     /// The dtype that the kernel is compiled for; `None` if the call leaves the tensor out.
@@ -159,6 +164,12 @@ impl<'a> Core<'a> {
         }
     }
 
+    /// The core needs `bytes` of UB beyond its buffers, for what it does not allocate itself: the
+    /// scratch of a library call, or the cache of SIMT code.
+    pub fn keep_free(&mut self, bytes: i64) {
+        self.current.kept_free = self.current.kept_free.max(bytes);
+    }
+
     /// The core uses these `bytes` of the buffer that it last held under this name in this stage.
     ///
     /// # Errors
@@ -224,11 +235,13 @@ impl<'a> Core<'a> {
         ensure!(self.regions <= MAX_REGIONS, [], "the plan has more than {MAX_REGIONS} regions");
         let named = self.tensors.named(tensor)?;
         let desc = named.instance(region.instance)?;
+        let span = desc.to_ref().span().unwrap_or(0);
+        let region = region.without_spare_bits(span, desc.dtype);
         // Nothing checks the shape of such an output, and a host may pass none.
         let unwritten =
             named.written == Some(false) && (region.elements() > 0 || access == Access::Scatter);
         let unwritten = unwritten.then(|| "declared not `written` in this call".to_owned());
-        let outside = unwritten.or_else(|| region.fault(desc.to_ref().span().unwrap_or(0)));
+        let outside = unwritten.or_else(|| region.fault(span));
         let is_inside = outside.is_none();
         let fault = outside.map(|fault| (FindingKind::Bounds, fault));
         if let Some((kind, fault)) = fault.or_else(|| self.misshapen(desc, access, &region)) {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{FindingKind, Report};
+use super::{FindingKind, Report, Stage};
 use crate::Platform;
 use crate::op::{CoreType, Launch};
 use crate::platform::MAX_CORES;
@@ -79,9 +79,12 @@ impl Report {
         let (cores, size) = (std::mem::take(&mut self.cores), platform.ub_size);
         let given = launch.workspaces().first().copied().unwrap_or(0);
         for (core, index) in cores.iter().zip(0..) {
-            for stage in core.stages.iter().filter(|stage| stage.bytes() > size) {
-                let buffers: Vec<String> = stage.buffers.iter().map(Buffer::to_string).collect();
-                let (bytes, buffers) = (stage.bytes(), buffers.join(", "));
+            let kept = (core.kept_free > 0).then(|| Buffer::new("kept free", core.kept_free));
+            let needs = |stage: &Stage| stage.bytes().saturating_add(core.kept_free);
+            for stage in core.stages.iter().filter(|stage| needs(stage) > size) {
+                let buffers =
+                    Vec::from_iter(stage.buffers.iter().chain(&kept).map(Buffer::to_string));
+                let (bytes, buffers) = (needs(stage), buffers.join(", "));
                 let name = if stage.name.is_empty() { "the kernel" } else { stage.name };
                 let message =
                     format!("{name} needs {bytes} bytes of UB, but has {size} ({buffers})");

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{Result, checked, ensure};
+use crate::{DType, Result, checked, ensure};
 
 /// Elements of a tensor: a run of them, a rectangle of the tensor seen as a matrix, or runs at even
 /// distances.
@@ -107,6 +107,20 @@ impl Region {
             rect(last..last.saturating_add(1), 0..if first < last { to } else { 0 }),
         ];
         pieces.into_iter().filter(|piece| piece.elements() > 0)
+    }
+
+    /// A run may end with the last byte of a tensor whose `elements` do not fill that byte.
+    pub(super) fn without_spare_bits(mut self, elements: i64, dtype: DType) -> Self {
+        let end = self.cols.end;
+        let is_past = self.row_length.is_none() && self.cols.start < elements && elements < end;
+        if is_past
+            && dtype.bits() < 8
+            && end - elements < 8
+            && dtype.bytes(end) == dtype.bytes(elements)
+        {
+            self.cols.end = elements;
+        }
+        self
     }
 
     pub(super) fn run_length(&self) -> i64 {

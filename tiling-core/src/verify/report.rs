@@ -37,6 +37,8 @@ pub struct CoreUse {
     pub barriers: u32,
     /// Whether it takes the user's part of the workspace at all, be it of no bytes.
     pub(super) takes_workspace: bool,
+    /// The bytes of UB that it needs beyond the buffers of any stage.
+    pub(super) kept_free: i64,
 }
 
 impl CoreUse {

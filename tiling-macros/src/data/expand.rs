@@ -1,7 +1,7 @@
 //! From the model to trait impls and compile-time checks.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
@@ -17,11 +17,7 @@ impl Struct {
             let rust_name = ident.unraw().to_string();
             quote!((#c_name, #rust_name, #doc, <#ty as __Field>::TYPE))
         });
-        let defaults = self.fields.iter().map(|Field { ident, ty, default, .. }| match default {
-            Some(default) => quote!(self.#ident = #default;),
-            None if types::primitive(ty).is_some() => quote!(),
-            None => quote!(<#ty as __Field>::set_defaults(&mut self.#ident);),
-        });
+        let set_defaults = self.set_defaults();
         let (standard, dense) = (self.standard_traits(), self.dense_traits());
         let checks = self.refused.is_empty().then(|| self.checks());
 
@@ -43,8 +39,7 @@ impl Struct {
             unsafe impl __Field for #ident {
                 const TYPE: #core::layout::Type = #core::layout::Type::Struct(__LAYOUT);
 
-                #[inline]
-                fn set_defaults(&mut self) { #(#defaults)* }
+                #set_defaults
             }
 
             #[automatically_derived]
@@ -61,12 +56,26 @@ impl Struct {
         }
     }
 
-    fn standard_traits(&self) -> TokenStream {
-        let ident = &self.ident;
+    pub(super) fn set_defaults(&self) -> TokenStream {
+        let defaults = self.fields.iter().map(|Field { ident, ty, default, .. }| match default {
+            Some(default) => quote!(self.#ident = #default;),
+            None if types::primitive(ty).is_some() => quote!(),
+            None => quote!(<#ty as __Field>::set_defaults(&mut self.#ident);),
+        });
+        quote! {
+            #[inline]
+            fn set_defaults(&mut self) { #(#defaults)* }
+        }
+    }
+
+    pub(super) fn standard_traits(&self) -> TokenStream {
+        let (ident, (params, arguments, bounds)) = (&self.ident, self.generics.split_for_impl());
+        let ident = quote!(#ident #arguments);
+        let bounds = Vec::from_iter(bounds.iter().flat_map(|clause| &clause.predicates));
         // A binder defers these bounds, so a field that is not `Copy` is reported once, as no `Field`.
         let types = self.fields.iter().map(|field| &field.ty).chain(&self.refused);
         let doubtful = types.filter(|ty| types::primitive(ty).is_none());
-        let if_copy = quote!(where #(for<'__any> #doubtful: ::core::marker::Copy,)*);
+        let if_copy = quote!(where #(#bounds,)* #(for<'__any> #doubtful: ::core::marker::Copy,)*);
         let impls = [
             ("Copy", quote!(::core::marker::Copy for #ident #if_copy {})),
             (
@@ -78,7 +87,7 @@ impl Struct {
             ),
             (
                 "Default",
-                quote!(::core::default::Default for #ident {
+                quote!(::core::default::Default for #ident where #(#bounds),* {
                     #[inline]
                     fn default() -> Self {
                         let mut __data = <Self as __tiling::Zeroable>::zeroed();
@@ -89,7 +98,7 @@ impl Struct {
             ),
             (
                 "Debug",
-                quote!(::core::fmt::Debug for #ident {
+                quote!(::core::fmt::Debug for #ident where #(#bounds),* {
                     #[inline]
                     fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                         __tiling::debug(self, __f)
@@ -98,7 +107,7 @@ impl Struct {
             ),
         ];
         let missing = impls.into_iter().filter(|(name, _)| !self.derived.contains(name));
-        missing.map(|(_, body)| quote!(#[automatically_derived] impl #body)).collect()
+        missing.map(|(_, body)| quote!(#[automatically_derived] impl #params #body)).collect()
     }
 
     /// `check::dense` rules out padding. Any bytes are valid unless there is a `bool` or an enum.
@@ -122,15 +131,24 @@ impl Struct {
     fn checks(&self) -> TokenStream {
         let mut checks =
             self.matches.as_ref().map(|header| header.expand(self)).unwrap_or_default();
-        let mut check = |span: Span, call: TokenStream| {
+        for (span, call) in self.checks_of_layout(self.ident.to_token_stream()) {
             checks.extend(quote_spanned! {span=>
                 const _: () = __tiling::report(__tiling::check::#call);
             });
-        };
-        let (ident, span) = (&self.ident, self.ident.span());
+        }
+        checks.extend(prove_fields(&self.ident, self.fields.iter().map(|it| (&it.ident, &it.ty))));
+        checks.extend(self.primitives_are_genuine());
+        checks
+    }
+
+    /// The calls that check `__LAYOUT`, which is that of the type `owner`, each with its token.
+    pub(super) fn checks_of_layout(&self, owner: TokenStream) -> Vec<(Span, TokenStream)> {
+        let mut checks = Vec::new();
+        let mut check = |span: Span, call: TokenStream| checks.push((span, call));
+        let span = self.ident.span();
         let names = self.fields.iter().map(|field| &field.ident);
-        let offsets = quote!(&[#(::core::mem::offset_of!(#ident, #names)),*]);
-        let align = quote!(::core::mem::align_of::<#ident>());
+        let offsets = quote!(&[#(::core::mem::offset_of!(#owner, #names)),*]);
+        let align = quote!(::core::mem::align_of::<#owner>());
         check(span, quote_spanned!(span=> unchanged(__LAYOUT, #align, #offsets)));
         if let Some(size) = &self.size {
             check(size.span(), quote_spanned!(size.span()=> size(__LAYOUT, #size)));
@@ -150,8 +168,6 @@ impl Struct {
                 check(span, quote_spanned!(span=> field(__LAYOUT, #index)));
             }
         }
-        checks.extend(prove_fields(ident, self.fields.iter().map(|it| (&it.ident, &it.ty))));
-        checks.extend(self.primitives_are_genuine());
         checks
     }
 

@@ -1,12 +1,13 @@
 //! `#[tiling_data]`.
 
 mod expand;
+mod generic;
 mod matches;
 mod parse;
 mod types;
 
 use proc_macro2::{Ident, TokenStream};
-use syn::{Expr, Item, Type};
+use syn::{Expr, Generics, Item, Type};
 
 use crate::errors::Errors;
 
@@ -14,6 +15,7 @@ use crate::errors::Errors;
 struct Struct {
     core: TokenStream,
     ident: Ident,
+    generics: Generics,
     c_name: String,
     doc: TokenStream,
     plain_c: bool,
@@ -53,5 +55,5 @@ pub(crate) fn expand(
             return None;
         }
     };
-    Some(model.expand())
+    Some(if model.generics.params.is_empty() { model.expand() } else { model.expand_generic() })
 }

@@ -8,7 +8,7 @@ use syn::ext::IdentExt;
 use syn::{Fields, ItemStruct, LitStr, Meta, parse_quote};
 
 use super::matches::Matches;
-use super::{Field, Struct, types};
+use super::{Field, Struct, generic, types};
 use crate::errors::Errors;
 use crate::names;
 use crate::options::{self, Options};
@@ -28,6 +28,7 @@ pub(super) fn parse(
         dense: options.flag("dense", errors).is_some(),
         core: options.core(errors),
         ident: item.ident.clone(),
+        generics: item.generics.clone(),
         doc: options::doc(&item.attrs),
         plain_c,
         matches: None,
@@ -43,9 +44,10 @@ pub(super) fn parse(
     replace_repr(item, plain_c, errors);
     parse_fields(&mut item.fields, &mut model, errors);
 
-    if !item.generics.params.is_empty() {
-        errors.at(&item.generics, "a tiling struct has one layout, so it cannot be generic");
-    } else if item.fields.is_empty() {
+    if !generic::are_lengths(&item.generics, &model, errors) {
+        return None;
+    }
+    if item.fields.is_empty() {
         errors.at(&item.ident, "a tiling struct needs a field: C has no empty struct");
     } else if !matches!(item.fields, Fields::Named(_)) {
         errors.at(&item.fields, "kernels read fields by name, so each needs one");

@@ -8,7 +8,7 @@ const PRIMITIVES: [&str; 11] =
     ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "bool"];
 
 /// The type without its array dimensions and brackets.
-fn innermost(ty: &Type) -> &Type {
+pub(super) fn innermost(ty: &Type) -> &Type {
     match ty {
         Type::Array(array) => innermost(&array.elem),
         Type::Group(group) => innermost(&group.elem),

@@ -28,6 +28,10 @@ pub(crate) fn expand(
     let priority: Option<Expr> = options.value("priority", errors);
     let keys = options.value_with("keys", Pat::parse_multi_with_leading_vert, errors);
     let kernel: Option<Expr> = options.value("kernel", errors);
+    let engine: Option<Expr> = options.value("engine", errors);
+    if let (Some(kernel), Some(_)) = (&kernel, &engine) {
+        errors.at(kernel, "the `engine` describes the kernel, so leave `kernel` out");
+    }
     let core_type: Option<Ident> = options.value("core_type", errors);
     let kernel_file = options.value("kernel_file", errors).filter(|it| is_file_stem(it, errors));
     let converted: Option<Type> = options.value("args", errors);
@@ -93,7 +97,15 @@ pub(crate) fn expand(
     let priority = priority.map_or(quote!(0), Expr::into_token_stream);
     let core_type = core_type.map_or(quote!(Vector), Ident::into_token_stream);
     let keys = keys.map_or(quote!(_), Pat::into_token_stream);
-    let kernel = optional(kernel.map(|kernel| {
+    let assumptions = optional(engine.as_ref().map(|engine| {
+        quote_spanned!(engine.span()=> |__signature, __dtypes, __key| {
+            __tiling::assumptions::<__Data, __Key>(&#engine, (__signature, __dtypes, __key))
+        })
+    }));
+    let of_engine = engine.map(|engine| {
+        quote_spanned!(engine.span()=> |__core, __data, __key| #core::op::Engine::describe(&#engine, __core, __data, __key))
+    });
+    let kernel = optional(of_engine.or(kernel.map(Expr::into_token_stream)).map(|kernel| {
         quote!(|__core, __data, __key| __tiling::describe::<__Data, __Key>(#kernel, (__core, __data, __key)))
     }));
     let place = quote_spanned!(function.span()=> (::core::file!(), ::core::line!()));
@@ -133,11 +145,12 @@ pub(crate) fn expand(
             priority: #priority,
             core_type: #core::op::CoreType::#core_type,
             kernel_file: #kernel_file,
-            data: <__Data as #core::TilingData>::LAYOUT,
+            structs: <__Data as #core::op::PlanData<__Key>>::STRUCTS,
             key: <__Key as #core::TilingKey>::LAYOUT,
-            declares: |__key| __tiling::declares(__key, __narrow),
+            declares: |__key| __tiling::declares::<__Data, __Key>(__key, __narrow),
             prepare: __prepare,
             kernel: #kernel,
+            assumptions: #assumptions,
         };
     })
 }

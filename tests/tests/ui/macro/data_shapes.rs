@@ -1,8 +1,8 @@
 use tiling_core::prelude::*;
 
 #[tiling_data]
-struct Generic<const N: usize> {
-    values: [u32; N],
+struct Generic<T> {
+    values: [T; 4],
 }
 
 #[tiling_data]

@@ -20,6 +20,7 @@ Examples:
   tiling header GeluQuant --check gelu_quant_tiling.h
   tiling header HcPre --cann
   tiling header GeluQuant --launch -o gelu_quant_launch.h
+  tiling header Add --assertions -o add_assertions.h
   tiling header OnesLike --constexpr kPlan --soc Ascend910B3 x=fp16:4x1024
 
 With --soc, only that SoC's structs and keys are written. The arguments of --constexpr are those
@@ -43,6 +44,9 @@ pub(crate) struct Args {
     /// Add a typed C++ function that plans a call, for a host that launches the kernel itself
     #[arg(long, conflicts_with_all = ["cann", "constexpr", "of_a_call"])]
     launch: bool,
+    /// Write the static_asserts that compare a kernel's DAG with what its tiling assumes
+    #[arg(long, conflicts_with_all = ["cann", "launch", "constexpr", "of_a_call"])]
+    assertions: bool,
     /// Write one call's plan as a constexpr value of this name
     #[arg(long, value_name = "NAME")]
     constexpr: Option<String>,
@@ -63,6 +67,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
             cpp::constant(&plan, name).map_err(Error::invalid)?
         }
         None if args.cann => cpp::registration(source(&args)?)?,
+        None if args.assertions => cpp::assertions(lookup::operator(&args.name)?)?,
         None if args.launch => {
             let (operator, platform) =
                 (lookup::operator(&args.name)?, args.call.platform.resolve()?);

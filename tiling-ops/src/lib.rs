@@ -17,6 +17,8 @@
 #![cfg_attr(not(feature = "host"), no_std)]
 
 pub mod dynamic_block_quant;
+#[cfg(feature = "elementwise")]
+pub mod elementwise;
 pub mod gelu_quant;
 pub mod hc_pre;
 #[cfg(feature = "host")]

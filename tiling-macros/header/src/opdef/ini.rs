@@ -116,10 +116,10 @@ impl Section<'_> {
             let what = format!("a list of CANN's {property}s");
             self.parse(&key(property), &what, |list| items(list).map(code).collect())
         };
-        let name = self.entry(&key("name"))?;
+        let is_word = |text: &str| !text.is_empty() && !text.contains(char::is_whitespace);
         Ok(Tensor {
-            name: name.value.to_owned(),
-            location: name.location.clone(),
+            name: self.parse(&key("name"), "one word", |it| is_word(it).then(|| it.to_owned()))?,
+            location: self.entry(&key("name"))?.location.clone(),
             arity: self.parse(&key("paramType"), "required, optional or dynamic", arity)?,
             value_dependent: self
                 .entry(&key("valueDepend"))

@@ -207,6 +207,7 @@ fn an_ini_stands_for_the_class() {
     for (old, new, cause) in [
         ("float16,int8", "float16,int7", ":3: `input0.dtype` is `float16,int7`"),
         ("float32,bfloat16", "float32", ":8: `y` must have 2 dtypes"),
+        ("name=x", "name=x # note", ":2: `input0.name` is `x # note`"),
         ("output0", "output1", ":1: `[Op]` has no `output0.name`"),
         ("[[1,-2],[]]", "[1]", ":14: `attr_pads.defaultValue` is `[1]`"),
         ("attr.list=", "attr.list ", ":11: expected `[Operator]`"),

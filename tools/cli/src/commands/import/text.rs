@@ -1,6 +1,6 @@
 //! Pieces of Rust that several items have.
 
-use tiling_core::{DType, Format};
+use tiling_core::DType;
 
 /// The width to which lines are kept, where they can be.
 const WIDTH: usize = 100;
@@ -51,9 +51,12 @@ pub(super) fn dtype(code: u64) -> Option<String> {
 
 /// The format with this code, as it is written in a rule.
 pub(super) fn format(code: u8) -> String {
+    const CONSTANTS: &str = "NCHW NHWC ND NC1HWC0 FRACTAL_Z NC1HWC0_C04 FRACTAL_Z_C04 CHWN HWCN \
+        NDHWC FRACTAL_ZZ FRACTAL_NZ NCDHW DHWCN NDC1HWC0 FRACTAL_Z_3D NC NCL FRACTAL_NZ_C0_16 \
+        FRACTAL_NZ_C0_32";
     let name = tiling_header::ge::format_name(code);
-    match Format::from_name(name) {
-        Some(_) if name == name.to_ascii_uppercase() => name.to_owned(),
-        _ => format!("Format::from_code({code})"),
+    match CONSTANTS.split(' ').any(|constant| constant == name) {
+        true => name.to_owned(),
+        false => format!("Format::from_code({code})"),
     }
 }

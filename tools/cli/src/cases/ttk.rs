@@ -228,9 +228,13 @@ impl Cells {
         let dtype = name(&self.dtypes).ok_or_else(|| Error::refused(&[], "has no dtype"))?;
         let mut tensor = TensorDesc::new(dtype.parse()?, self.shapes[slot][at].clone());
         let origin = item(&self.origin_shapes, slot).and_then(|shapes| item(shapes, at));
-        tensor.origin_shape = origin.filter(|origin| **origin != tensor.shape).cloned();
         tensor.format = name(&self.formats).map_or(Ok(Format::ND), str::parse)?;
         tensor.origin_format = name(&self.origin_formats).map_or(Ok(tensor.format), str::parse)?;
+        // Rows from a graph keep its unknown dims here. In one format the two shapes are the same.
+        let is_stored_so = tensor.origin_format == tensor.format;
+        let is_placeholder = |origin: &[i64]| is_stored_so && origin.iter().any(|&dim| dim < 0);
+        let differs = |origin: &&Vec<i64>| **origin != tensor.shape && !is_placeholder(origin);
+        tensor.origin_shape = origin.filter(differs).cloned();
         Ok(tensor)
     }
 }

@@ -160,3 +160,12 @@ fn no_row_vanishes_unmentioned() {
     run.fails(0, "turns off: line 3 \"off\", line 8 \"off\",");
     run.fails(0, "line 26 \"off\", and 11 more\n");
 }
+
+#[test]
+fn unknown_origin_dims_are_those_of_the_storage() {
+    let header = "op_name,input_shapes,input_dtypes,input_ori_shapes,input_ori_formats";
+    let row = |format| format!("ones_like,\"((1,4096),)\",half,\"((-1,-1),)\",{format}");
+    let replies = batch(format!("{header}\n{}\n{}", row("ND"), row("NC"))).replies();
+    assert_eq!(replies[0]["tiling_data"], ONES_DATA);
+    assert_eq!(replies[1]["error"]["culprits"], json!(["x"]));
+}

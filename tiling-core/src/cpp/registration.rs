@@ -6,7 +6,7 @@ use std::fmt::Display;
 use super::structs::{self, Member, element_type, is_library};
 use super::{Source, text};
 use crate::layout::{FieldLayout, StructLayout, Type};
-use crate::op::Operator;
+use crate::op::{Operator, Strategy};
 use crate::{Error, Result};
 
 /// The names that the macros' own code refers to inside the class.
@@ -21,7 +21,8 @@ const INHERITED: &str = "CheckAlignAndGenPlaceHolder FieldHandler GeLogError Ini
 ///
 /// An operator's default struct is the one whose keys are too many to list, or else the one named
 /// `<Op>TilingData`, or else that of its last strategy. Any other is registered for each of its
-/// keys, as `<Op>_<key>`.
+/// keys, as `<Op>_<key>`. The struct of a template key is not registered if one of its keys is also
+/// a plain key with another struct, as on an older SoC.
 ///
 /// # Errors
 ///
@@ -85,10 +86,21 @@ fn register(out: &mut String, group: &str, entries: &[(String, &str)]) {
     text::guarded(out, "REGISTERED", group, &lines, &lines);
 }
 
+/// A kernel with a template key names its struct itself. So where another SoC's kernel has another
+/// struct for one of its keys, the factory is left to that one.
+fn gives_way(strategy: Strategy, other: Strategy) -> bool {
+    strategy.key().is_template()
+        && !other.key().is_template()
+        && strategy.data().name != other.data().name
+        && other.keys().is_some_and(|keys| keys.into_iter().any(|key| strategy.declares(key)))
+}
+
 /// The operator's names in the factory, each with its class.
 fn entries(source: &Source) -> Result<Vec<(String, &'static str)>> {
     let operator = source.name;
-    let strategies = || source.strategies.iter().map(|it| (it, it.data().name));
+    let yields = |it: Strategy| source.strategies.iter().any(|&other| gives_way(it, other));
+    let registered = Vec::from_iter(source.strategies.iter().filter(|&&it| !yields(it)));
+    let strategies = || registered.iter().map(|it| (it, it.data().name));
     let conventional = format!("{operator}TilingData");
     let (_, default) = strategies()
         .max_by_key(|(strategy, class)| (strategy.keys().is_none(), *class == conventional))

@@ -60,6 +60,7 @@ fn describe(core: &mut Core<'_>, data: &QuantizeTilingData, scales: Scales) -> R
         return Ok(());
     }
     warn_of_oversize_ub(core);
+    ensure_positive([("dim0", dim0), ("dim1", dim1), ("dim2", dim2)])?;
     ensure_positive([("blockUnion", union), ("baseN", data.base_n), ("baseLen", data.base_len)])?;
     ensure_equal([("hasOffset", data.has_zero_point, core.dtype("offset").is_some().into())])?;
     hold_buffers(core, data, scales)?;
@@ -115,15 +116,19 @@ fn hold_buffers(core: &mut Core<'_>, data: &QuantizeTilingData, scales: Scales) 
         (Scales::PerHead, true) => (tile, 1),
         (Scales::PerHead, false) => (rows, 1),
         (Scales::PerChannel, _) => (cols, 1 + i64::from(regbase)),
-        (Scales::PerTensor, _) => (1, 1 + i64::from(regbase)),
+        (Scales::PerTensor, _) => (i64::from(regbase || size == 2), 1 + i64::from(regbase)),
     };
-    let (operands, widens) = (1 + data.has_zero_point, size == 2 || scales == Scales::PerHead);
+    let operands = 1 + data.has_zero_point;
+    let widens = !regbase && (size == 2 || scales == Scales::PerHead);
     core.hold([
         Buffer::new("x", size * tile).times(copies),
         Buffer::new("y", tile).times(copies),
         Buffer::new("operands", size * values).times(copies * operands),
-        Buffer::new("float32 row", 4 * cols).only_if(widens && !regbase),
-        Buffer::new("float32 operands", 4 * values).times(operands).only_if(widens && !regbase),
+        Buffer::new("float32 row", 4 * cols).only_if(widens),
+        Buffer::new("float32 operands", 4 * values)
+            .times(operands)
+            .only_if(widens && scales != Scales::PerTensor),
+        Buffer::new("last block", BLOCK).only_if(core.platform().family == Family::Ascend310P),
     ]);
     core.tile(rows, cols);
     Ok(())

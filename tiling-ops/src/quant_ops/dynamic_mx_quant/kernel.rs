@@ -82,7 +82,11 @@ pub(super) fn other_axis(
         let (size, all) = (data.block_num_per_task / 2, data.total_group_num);
         let mine = Even::new(tasks, cores).range(index)?;
         let mine = checked!(mine.start * size)?..checked!((mine.end * size).min(all))?;
-        return take(span(mine.clone(), groups, 2 * block, data.quant_axis_size)?, mine, 0..length);
+        return take(
+            span(mine.clone(), groups, checked!(2 * block)?, data.quant_axis_size)?,
+            mine,
+            0..length,
+        );
     }
     let heads = if tasks <= data.total_core_num { tasks } else { tasks % cores };
     let (long, short) = (data.loop_num_per_head_core, data.loop_num_per_tail_core);
@@ -119,7 +123,8 @@ pub(super) fn general(
     };
     let bytes = checked!(size * height * width)?;
     core.hold(["x", "y", "scales"].map(|name| Buffer::new(name, bytes).double()));
-    core.hold([Buffer::new("maxima", 256)]);
+    let has_maxima = key.opti_mode == Template::GeneralNarrow || bytes_of_y(core, 2) == 1;
+    core.hold([Buffer::new("maxima", 256).only_if(has_maxima)]);
     core.tile(height, width);
     if in_pieces {
         core.use_buffer("y", 0..checked!(block * bytes_of_y(core, width).align_up(32))?)?;
@@ -152,6 +157,9 @@ pub(super) fn general(
     };
     if pairing > core.platform().ub_size {
         core.warn(format_args!("the kernel pairs scales in {pairing} bytes, which overflow UB"));
+    } else {
+        core.stage("pairing");
+        core.hold([Buffer::new("scales", pairing)]);
     }
     core.write("mxscale", 0..data.mx_scale_size)
 }

@@ -4,9 +4,10 @@ use tiling_core::prelude::*;
 
 use super::signature::{DynamicMxQuant, Job, REGISTER, STANDARD_BLOCK};
 use super::{
-    DynamicMxQuant4OptimizeTilingData as Data, DynamicMxQuantKey as Key, Template, kernel,
+    Algorithm, DynamicMxQuant4OptimizeTilingData as Data, DynamicMxQuantKey as Key, Template,
+    kernel,
 };
-use crate::quant::Axis;
+use crate::quant::{Axis, Rounding};
 
 /// Deals groups, which are pairs of blocks, one register wide.
 #[op_tiling(
@@ -14,7 +15,12 @@ use crate::quant::Axis;
     args = DynamicMxQuant,
     soc = [Ascend950],
     priority = 10,
-    keys = Key { opti_mode: Template::Narrow | Template::Wide, .. },
+    keys = Key { opti_mode: Template::Narrow | Template::Wide, round_mode: Some(Rounding::Rint), .. }
+        | Key {
+            opti_mode: Template::Narrow | Template::Wide,
+            scale_alg: Some(Algorithm::Ocp | Algorithm::ByBits | Algorithm::ByDivision),
+            ..
+        },
     kernel = kernel::other_axis,
 )]
 fn other_axis(job: &Job) -> Result<Plan<Data, Key>> {

@@ -35,28 +35,34 @@ pub(crate) fn describe<const OFFSET: bool>(
 
     let groups = Buffer::new("groups", 4 * i64::from(data.align_group_num));
     let scales = |rows: i64| Buffer::new("scales", 4 * rows).times(if OFFSET { 2 } else { 1 });
-    let mut cols = length;
+    let (mut cols, told) = (length, i64::from(data.ub_size) - 1024);
     match key {
         ClassicKey::Decode => core.hold(decode_buffers(at_once, length, smooth)),
-        ClassicKey::Together => core.hold([
-            Buffer::new("rows", 11 * (at_once * length).align_up(32)),
-            Buffer::new("smooth", 4 * length.align_up(32)).only_if(smooth),
-            Buffer::new("scales", 2368),
-        ]),
+        ClassicKey::Together => {
+            let smooth = if smooth { 4 * length.align_up(32) } else { 0 };
+            core.hold([Buffer::new("rows, smooth and scales", told)]);
+            core.use_buffer(
+                "rows, smooth and scales",
+                0..11 * (at_once * length).align_up(32) + smooth + 2368,
+            )?;
+        }
         ClassicKey::Sliced | ClassicKey::GroupedSliced => {
             let (times, tail) = (data.inner_loop_times, data.inner_loop_tail);
             cols = check_slices(length, data.inner_loop_ele, times, tail)?;
             let copies = if key == ClassicKey::Sliced { 2 } else { 1 };
-            core.hold([
+            let buffers = [
                 Buffer::new("x", 2 * cols).times(copies),
                 Buffer::new("smooth", 2 * cols).times(copies).only_if(smooth),
                 Buffer::new("float32", 4 * cols).double(),
                 Buffer::new("y", cols).times(copies),
-                // The scales get all that is left after 1,024 bytes.
-                Buffer::new("scratch", 1024 + 32),
-                scales(8),
+                Buffer::new("scratch", 32),
                 groups,
-            ]);
+            ];
+            let left = told - buffers.iter().map(|it| it.footprint()).sum::<i64>();
+            let fitting = left.align_down(32) / if OFFSET { 8 } else { 4 };
+            ensure_positive([("the room for scales", fitting)])?;
+            core.hold(buffers);
+            core.hold([scales(fitting.min((rows.end - rows.start).align_up(8)))]);
         }
         _ => {
             let is_double = matches!(key, ClassicKey::DoubleBf16 | ClassicKey::DoubleF16);

@@ -23,7 +23,7 @@ pub(crate) fn describe(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Res
 }
 
 fn rows(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Result<()> {
-    use Mode::{GroupedRows, GroupedSlices, GroupedTensorRows, GroupedTensorSlices};
+    use Mode::{GroupedRows, GroupedSlices, GroupedTensorRows};
     use Mode::{Rows, SharedRows, Slices, TensorRows};
     let (mode, offset, index) = (key.quant_mode, !key.is_symmetrical, core.index());
     let (length, heads) = (i64::from(data.row_len), i64::from(data.head_core_num));
@@ -56,7 +56,7 @@ fn rows(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Result<()> {
             Buffer::new("scales", 4 * i64::from(height)).times(1 + i64::from(offset))
         }
         Slices | GroupedSlices => SLOT.times(1 + i64::from(offset)),
-        GroupedTensorRows | GroupedTensorSlices => SLOT.times(10),
+
         _ => SLOT.times(if offset { 8 } else { 3 }),
     };
     let buffers = [
@@ -69,6 +69,9 @@ fn rows(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Result<()> {
     core.hold([
         Buffer::new("groups", 4 * i64::from(data.group_num)).only_if(mode == GroupedTensorRows)
     ]);
+    if mode == GroupedTensorRows && !data.group_num.is_multiple_of(8) {
+        core.warn("the kernel reads group_index in whole blocks, and so past its end");
+    }
     core.tile(height.into(), width);
 
     let scales = match mode {
@@ -132,12 +135,13 @@ fn columns(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Result<()> {
         core.workspace(checked!(data.total_batch_len * cols * (4 + 4 * i64::from(offset)))?);
         core.barrier();
         core.barrier();
+        core.warn("the cores that share a column all write its scale, each with the same value");
     }
 
     let tasks = share(core.index(), data.head_core_num, data.block_per_head, data.block_per_tail)?;
     let mut take = |matrices: Range<i64>, part: Range<i64>, strips| {
         let strips = across.span(strips)?;
-        // The cores that share a column all write its scale, each with the same value.
+
         if part.start == 0 {
             write_scales(core, Region::rect(cols, matrices.clone(), strips.clone()), offset)?;
         }

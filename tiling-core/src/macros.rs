@@ -80,6 +80,7 @@ pub use tiling_macros::tiling_enum;
 /// | `#[key(digit = D, width = W)]` | `W` digits, or one, from that worth 10<sup>`D`</sup> up |
 /// | `#[key(bits = B)]` | a template's `UINT`: `B` bits hold the value's position in `values` |
 /// | `#[key(values = [A, B..=C])]` | the values allowed |
+/// | `#[key(none = N)]` | on an `Option`, the number that stands for `None` |
 pub use tiling_macros::tiling_key;
 
 /// Registers a function as an operator's tiling, or as one of its strategies.
@@ -104,6 +105,7 @@ pub use tiling_macros::tiling_key;
 /// | Option, after the operator's name | Effect |
 /// |---|---|
 /// | `soc = [Family, ...]`, `when = fn(&Platform) -> bool` | where it is tried |
+/// | `args = Args` | the [`op_args`] struct, if the function takes what that converts to with `TryFrom` |
 /// | `priority = N` | the lowest runs first; the default is 0 |
 /// | `keys = PATTERN` | the values of its key type that it may return |
 /// | `core_type = Vector`, `Cube` or `Mix` | the [cores](crate::op::CoreType) of one block |

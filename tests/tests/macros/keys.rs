@@ -106,3 +106,17 @@ fn an_enum_a_unit_and_a_number_are_keys_too() {
     assert_eq!(declared::<()>(100), [0]);
     assert_eq!(declared::<u64>(3), [0, 1, 2]);
 }
+
+#[test]
+fn a_part_that_does_not_matter_is_none() {
+    #[tiling_key(only = Self { depth: None, flat: true } | Self { depth: Some(_), flat: false })]
+    struct Walk {
+        #[key(digit = 1, none = 9, values = [None, Some(2)..=Some(3)])]
+        depth: Option<u8>,
+        #[key(digit = 0)]
+        flat: bool,
+    }
+    assert_eq!(declared::<Walk>(100), [20, 30, 91]);
+    assert_eq!(Walk::decode(91).unwrap(), Walk { depth: None, flat: true });
+    assert_eq!(Walk::decode(30).unwrap(), Walk { depth: Some(3), flat: false });
+}

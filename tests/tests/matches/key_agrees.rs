@@ -38,7 +38,24 @@ struct Renamed {
     half: Half,
 }
 
+/// 8 stands for `None`.
+#[tiling_key(
+    template,
+    matches = "key.h",
+    only = Self { tile: None | Some(2 | 4), is_split: false, .. } | Self { tile: Some(_), dtype: F16, .. },
+)]
+struct Optional {
+    #[key(bits = 2, none = 8, values = [None, Some(2), Some(4)])]
+    tile: Option<u32>,
+    is_padded: bool,
+    is_split: bool,
+    #[key(values = [Bf16, F16])]
+    dtype: DType,
+}
+
 fn main() {
     let key = Key { tile: 8, is_padded: true, is_split: false, dtype: Bf16 };
     assert_eq!(key.encode().unwrap(), WHOLE.encode().unwrap());
+    let optional = Optional { tile: None, is_padded: true, is_split: false, dtype: Bf16 };
+    assert_eq!(optional.encode().unwrap(), key.encode().unwrap());
 }

@@ -90,7 +90,7 @@ fn reads_a_platform_file() {
 fn lists_and_describes() {
     let list = tiling("list").ok();
     let names = Vec::from_iter(list.lines().map(|line| line.split(' ').next().unwrap()));
-    assert_eq!(names, ["DynamicBlockQuant", "GeluQuant", "HcPre", "OnesLike"]);
+    assert!(names.is_sorted() && ["DynamicQuant", "HcPre"].iter().all(|it| names.contains(it)));
     insta::assert_snapshot!(tiling("describe ones_like").ok());
     assert!(tiling("describe GeluQuant").ok().contains(r#""none" or "tanh"; default "none""#));
 

@@ -21,7 +21,13 @@ int64_t take(Arena& arena, int64_t bytes, int64_t copies) {
     const int64_t start = std::exchange(arena.next, arena.next + bytes * copies);
     if (core->is_cube) return start;
     if (!arena.is_pool) core->allocations.push_back({bytes, copies, here()});
-    if (start <= arena.end && arena.next > arena.end) {
+    const int64_t end = arena.is_pool ? arena.end : launch.ub_end;
+    if (start <= arena.end && arena.next > arena.end && arena.next <= end) {
+        report(Weight::warning, "ub", here(), {},
+               "takes %ld bytes of UB, though CANN keeps those from %ld on for Matmul", arena.next,
+               arena.end);
+    }
+    if (start <= end && arena.next > end) {
         fault("ub", "asks for %ld x %ld bytes, which makes %ld, but %s has %ld", copies, bytes,
               arena.next - arena.start, arena.is_pool ? "its pool" : "UB", arena.end - arena.start);
     }
@@ -41,8 +47,11 @@ VectorMask& vector_mask() { return core->mask; }
 
 void flush_stage() {
     constexpr int64_t always_reported = 8;
-    const std::vector<Allocation> allocations = std::exchange(core->allocations, {});
+    std::vector<Allocation> allocations = std::exchange(core->allocations, {});
     const int64_t reach = std::exchange(core->ub_reach, 0);
+    // A kernel that places its tensors itself has taken all of UB.
+    if (allocations.empty() && reach > 0)
+        allocations.push_back({launch.ub_bytes, 1, buffers[core->whole[0]].made_at});
     int64_t total = 0;
     for (const Allocation& each : allocations) total += each.bytes * each.copies;
     if (allocations.empty() || (++core->stages > always_reported && total <= core->ub_peak)) return;
@@ -85,7 +94,7 @@ Arena make_pool(Arena& parent, int64_t bytes) {
 
 Place fixed_place(Memory memory, int64_t address) {
     uint32_t& whole = core->whole[static_cast<int>(memory)];
-    if (whole == 0) whole = add_buffer({memory, 0, launch.ub_bytes, here(), false});
+    if (whole == 0) whole = add_buffer({memory, 0, launch.ub_end, here(), false});
     return {whole, address};
 }
 

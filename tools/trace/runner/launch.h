@@ -28,7 +28,9 @@ struct Launch {
     int64_t cube_cores, vector_cores;
     /// Whether the SoC can run all blocks at once.
     bool all_at_once;
-    int64_t ub_bytes, system_workspace, workspace;
+    /// What a tiling is told of UB, and where it really ends.
+    int64_t ub_bytes, ub_end;
+    int64_t system_workspace, workspace;
     /// What a number that is not known is taken to be: 0 or 1.
     int guess;
     int64_t cpu_seconds;
@@ -52,8 +54,8 @@ inline bool read_launch(std::istream& in) {
         return text;
     };
     in >> launch.key >> launch.blocks >> launch.cube_cores >> launch.vector_cores >>
-        launch.all_at_once >> launch.ub_bytes >> launch.system_workspace >> launch.workspace >>
-        launch.guess >> launch.cpu_seconds;
+        launch.all_at_once >> launch.ub_bytes >> launch.ub_end >> launch.system_workspace >>
+        launch.workspace >> launch.guess >> launch.cpu_seconds;
     launch.data = bytes();
     launch.tensors.resize(count());
     for (TensorSpec& tensor : launch.tensors) {

@@ -35,7 +35,7 @@ void for_each_neighbour(const Buffer& buffer, int64_t start, int64_t end, const 
     }
     // A register's load is checked by its first byte, and may be of a vector that is not used.
     const bool is_certain = use == Use::write || bytes > 1;
-    if (is_certain && (buffer.start + start < 0 || buffer.start + end > launch.ub_bytes)) {
+    if (is_certain && (buffer.start + start < 0 || buffer.start + end > launch.ub_end)) {
         return report(Weight::fault, "buffer", here(), buffer.made_at,
                       "%s bytes %ld..%ld of the buffer of %ld bytes from {}, which is outside UB",
                       verb, start, end, buffer.bytes);
@@ -78,7 +78,7 @@ std::span<int16_t> values_at(Place place, int64_t bytes) {
 
 void keep_values(Place place, const auto& values) {
     Buffer& buffer = buffers[place.buffer];
-    buffer.values.resize(std::min(buffer.bytes, launch.ub_bytes), -1);
+    buffer.values.resize(std::min(buffer.bytes, launch.ub_end), -1);
     const std::span<int16_t> kept = values_at(place, std::ssize(values));
     std::copy_n(values.begin(), kept.size(), kept.begin());
 }

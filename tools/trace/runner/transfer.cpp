@@ -68,7 +68,7 @@ void transfer(const Transfer& copy) {
     for (const Loop& loop : loops) __builtin_mul_overflow(bytes, loop.count, &bytes);
     check_copied(copy.local, last + copy.left_padding + copy.burst);
     use_local(copy.local, last + copy.local_burst, copy.use == Use::read ? Use::write : Use::read,
-              block_bytes, bytes == last + copy.local_burst);
+              copy.alignment, bytes == last + copy.local_burst);
 
     if (copy.use == Use::write || !known_global(copy.global, 1)) return;
     for_each_pass(loops, 0, copy.left_padding, [&](int64_t global, int64_t local) {

@@ -23,6 +23,7 @@ mod invocation;
 mod kernel;
 mod run;
 
+pub use build::cache_folder;
 pub use error::{Error, Result};
 pub use invocation::{Argument, Invocation};
 pub use kernel::Kernel;

@@ -60,7 +60,7 @@ impl Toolkit {
 
     /// The command that starts the host program, which is compiled on first use.
     pub(super) fn host(&self) -> Result<Command> {
-        let folder = cache_folder();
+        let folder = tiling_trace::cache_folder();
         let program = folder.join(format!("{PROGRAM}-{:016x}", self.fingerprint()));
         if !program.is_file() {
             let in_cache = |error| {
@@ -132,11 +132,6 @@ impl Toolkit {
 fn compiler() -> Vec<String> {
     let setting = env::var("CXX").ok().filter(|setting| !setting.trim().is_empty());
     setting.as_deref().unwrap_or("c++").split_whitespace().map(str::to_owned).collect()
-}
-
-fn cache_folder() -> PathBuf {
-    let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-    variable("TILING_CACHE").unwrap_or_else(|| shared().unwrap_or(".cache".into()).join("tiling"))
 }
 
 fn variable(name: &str) -> Option<PathBuf> {

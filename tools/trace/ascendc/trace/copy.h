@@ -150,7 +150,7 @@ void DataCopy(const LocalTensor<T>& to, const GlobalTensor<T>& from,
               const MultiCopyParams<T, rank>& params) {
     constexpr int64_t size = sizeof(T);
     const MultiCopyLoopInfo<rank>& axes = params.loopInfo;
-    tt::Transfer transfer{tt::Use::read, from.address_, to.place_, size, size, 0, {}, rank};
+    tt::Transfer transfer{tt::Use::read, from.address_, to.place_, size, size, 0, {}, rank, size};
     for (int axis = 0; axis < rank; ++axis) {
         const int64_t left =
             config.loopLpSize == config.unsetPad ? axes.loopLpSize[axis] : config.loopLpSize;

@@ -53,6 +53,9 @@ struct DataCopyPadExtParams {
     T paddingValue{};
 };
 
+template <class T>
+DataCopyPadExtParams(bool, tt::Stride<uint8_t>, tt::Stride<uint8_t>, T) -> DataCopyPadExtParams<T>;
+
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
     using DataCopyPadExtParams::DataCopyPadExtParams;
 };

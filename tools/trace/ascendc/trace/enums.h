@@ -131,7 +131,7 @@ constexpr uint32_t F32_INF = 0x7f800000, F32_NEG_INF = 0xff800000, F32_NAN = 0x7
 constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
 constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024, TOTAL_L0B_SIZE = 64 * 1024;
 #if __NPU_ARCH__ == 2201
-constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024 - 256, TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
+constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024, TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
 constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024 - 256, TOTAL_L0C_SIZE = 128 * 1024;
 #else
 constexpr uint32_t TOTAL_UB_SIZE = 248 * 1024, TOTAL_VEC_LOCAL_SIZE = 248 * 1024;

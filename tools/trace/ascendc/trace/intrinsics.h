@@ -20,6 +20,14 @@ requires std::is_convertible_v<T, double> T sqrt(T value) {
     return static_cast<T>(__builtin_sqrt(value));
 }
 
+// These are variables of the device compiler. A kernel may give the names to its own.
+template <int64_t (*read)()>
+struct TilingTraceRegister {
+    operator int64_t() const { return read(); }
+};
+inline constexpr TilingTraceRegister<tiling_trace::block_index> block_idx;
+inline constexpr TilingTraceRegister<tiling_trace::block_count> block_num;
+
 inline int64_t clz(uint64_t bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
 inline int64_t bcnt1(uint64_t bits) { return __builtin_popcountll(bits); }
 inline uint64_t sbitset0(uint64_t bits, int index) { return bits & ~(uint64_t{1} << index); }
@@ -28,6 +36,11 @@ inline uint64_t get_ctrl() { return 0; }
 inline void set_ctrl(uint64_t) {}
 
 namespace AscendC {
+
+#if __NPU_ARCH__ == 2201
+// Constants of the library's own that kernels have come to use.
+constexpr uint32_t FOUR = 4, EIGHT = 8, SIXTEEN = 16;
+#endif
 
 struct AscendCUtils {
     template <class>

@@ -43,6 +43,7 @@
 #define ASSERT(...)
 #define ASSERT_MSG(...)
 #define KERNEL_LOG(...)
+#define PRELOAD(...)
 #ifndef assert
 #define assert(...)
 #endif

@@ -106,6 +106,8 @@ struct Transfer {
     int64_t local_burst, left_padding;
     Loop loops[5];
     int depth;
+    /// What the local address must be a multiple of.
+    int64_t alignment = block_bytes;
 };
 
 void transfer(const Transfer& transfer);

@@ -103,7 +103,7 @@ public:
     bool EnQue(const LocalTensor<T>& added) {
         return EnQue(added);
     }
-    template <class T>
+    template <class T = uint8_t>
     LocalTensor<T> DeQue() {
         if (queued_ == 0) {
             tt::suspect("kernel", "takes a tensor from an empty queue");

@@ -157,7 +157,7 @@ inline void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third,
     first = second = third = fourth = tt::computed<uint16_t>();
 }
 
-template <class T>
+template <class T = float>
 T GetAccVal() {
     return tt::computed<T>();
 }

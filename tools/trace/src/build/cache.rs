@@ -13,7 +13,7 @@ pub(super) fn folder<E: From<Error>>(
     contents: impl Hash,
     fill: impl FnOnce(&Path) -> Result<(), E>,
 ) -> Result<PathBuf, E> {
-    let root = root().join("trace");
+    let root = cache_folder().join("trace");
     let unusable = |error: io::Error| {
         Error::at(&root, format_args!("{error}; TILING_CACHE names another folder"))
     };
@@ -32,7 +32,8 @@ pub(super) fn folder<E: From<Error>>(
     Ok(folder)
 }
 
-fn root() -> PathBuf {
+/// Where builds are kept: `$TILING_CACHE`, or else the folder `tiling` of the user's cache.
+pub fn cache_folder() -> PathBuf {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
     variable("TILING_CACHE").unwrap_or_else(|| shared().unwrap_or(".cache".into()).join("tiling"))

@@ -31,7 +31,8 @@ impl Host {
         options: &Options,
         invocation: &Invocation<'_>,
     ) -> Self {
-        let own = siblings::kernel_folder(kernel).map(|folder| folder.with_file_name("op_host"));
+        let own = siblings::kernel_folder(kernel).into_iter();
+        let own = own.flat_map(|folder| [folder.with_file_name("op_host"), folder.to_owned()]);
         let mut searches = vec![Vec::from_iter(options.host_dirs.iter().cloned().chain(own))];
         let checkout = siblings::checkout(kernel);
         searches.extend(checkout.iter().map(|folder| vec![folder.to_path_buf()]));
@@ -68,9 +69,10 @@ impl Host {
 /// one name for each architecture, so those for this one come first.
 fn sources(folders: &[PathBuf], is_arch35: bool) -> Vec<(PathBuf, String)> {
     let is_host = |entry: &DirEntry| {
-        !["op_kernel", "op_api", "tests", "build", "target", ".git"]
-            .iter()
-            .any(|name| entry.file_name() == *name)
+        entry.depth() == 0
+            || !["op_kernel", "op_api", "tests", "build", "target", ".git"]
+                .iter()
+                .any(|name| entry.file_name() == *name)
     };
     let walk = |folder| {
         WalkDir::new(folder).max_depth(6).sort_by_file_name().into_iter().filter_entry(is_host)

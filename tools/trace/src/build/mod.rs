@@ -24,6 +24,7 @@ use tiling_core::verify::FindingKind;
 
 use crate::error::At;
 use crate::{Error, Invocation, Result};
+pub use cache::cache_folder;
 use compiler::Compiler;
 pub(crate) use instance::Cores;
 use instance::Instance;

@@ -52,7 +52,7 @@ impl Judge<'_> {
             let (first, pitch) =
                 (tensor.elements_in(start..start + bytes), tensor.elements_in(0..pitch).end);
             // The last byte may have room for more than the tensor's last element.
-            let length = first.end.min(tensor.elements()) - first.start;
+            let length = first.end.min(tensor.elements) - first.start;
             let elements = region([first.start, length, count, pitch.max(length)])
                 .of_instance(tensor.instance.unwrap_or(0));
             let mut touch = Touch::new(tensor.name, access, elements);
@@ -139,7 +139,7 @@ fn part(tensor: &Tensor<'_>, bytes: &Region) -> String {
     let elements = tensor.elements_in(bytes.runs().next().unwrap_or_default());
     format!(
         "elements {:?} of {}",
-        elements.start..elements.end.min(tensor.elements()),
+        elements.start..elements.end.min(tensor.elements),
         tensor.label()
     )
 }

@@ -30,7 +30,7 @@ const KINDS: &[FindingKind] = {
     ]
 };
 
-/// The name of a stage that takes UB as one buffer. Its bytes are those that the kernel uses.
+/// The name of a stage that takes UB as one buffer, or places its tensors itself. Its bytes are those that the kernel uses.
 pub(crate) const ALL_OF_UB: &str = "the part of UB that is used";
 
 /// One run.
@@ -92,7 +92,7 @@ impl<'a> Judge<'a> {
                     let (tensor, verb) =
                         (&self.tensors.all[tensor], if write { "writes" } else { "reads" });
                     let (elements, label, count) =
-                        (tensor.elements_in(start..end), tensor.label(), tensor.elements());
+                        (tensor.elements_in(start..end), tensor.label(), tensor.elements);
                     self.add(
                         FindingKind::Bounds,
                         &at,

@@ -20,6 +20,10 @@ const BYTES_A_SECOND: i64 = 20 << 20;
 /// The size of a workspace beyond which no device has memory, and the runner no addresses.
 const MOST_WORKSPACE: u64 = 1 << 44;
 
+/// A tiling is not told of the last bytes of a classic core's UB, which only `Matmul` uses.
+const CLASSIC_UB: i64 = 192 << 10;
+const MATMUL_MESSAGE: i64 = 256;
+
 /// Numbers that only a device knows are taken to be `guess`.
 pub(super) fn run(
     build: &Build,
@@ -74,7 +78,13 @@ fn write_launch(
         "{} {} {} {} {all_at_once}",
         launch.tiling_key, launch.block_dim, build.cores.cube, build.cores.vector
     )?;
-    writeln!(out, "{} {} {workspace} {guess} {seconds}", platform.ub_size, platform.lib_workspace)?;
+    let ub_end =
+        if platform.ub_size == CLASSIC_UB - MATMUL_MESSAGE { CLASSIC_UB } else { platform.ub_size };
+    writeln!(
+        out,
+        "{} {ub_end} {} {workspace} {guess} {seconds}",
+        platform.ub_size, platform.lib_workspace
+    )?;
     write_bytes(&mut out, data)?;
 
     writeln!(out, "{}", tensors.all.len())?;

@@ -23,6 +23,7 @@ pub(super) struct Tensor<'a> {
     /// Its position, if it is in a list.
     pub(super) instance: Option<usize>,
     pub(super) desc: &'a TensorDesc,
+    pub(super) elements: i64,
     pub(super) bytes: i64,
     pub(super) is_input: bool,
     /// The output that it is.
@@ -62,15 +63,19 @@ impl<'a> Tensors<'a> {
                                 ),
                             )
                         };
-                        let bytes =
-                            bytes(desc).filter(|&bytes| bytes <= room).ok_or_else(too_large)?;
+                        let (elements, bytes) = extent(desc)
+                            .filter(|&(_, bytes)| bytes <= room)
+                            .ok_or_else(too_large)?;
                         room -= bytes;
-                        let (instance, may_have_gaps) =
-                            (is_list.then_some(instance), partial.contains(&name));
+                        let (instance, may_have_gaps) = (
+                            is_list.then_some(instance),
+                            partial.contains(&name) || !desc.to_ref().is_contiguous(),
+                        );
                         all.push(Tensor {
                             name,
                             instance,
                             desc,
+                            elements,
                             bytes,
                             is_input,
                             output: None,
@@ -89,19 +94,16 @@ impl<'a> Tensors<'a> {
     }
 }
 
-fn bytes(desc: &TensorDesc) -> Option<i64> {
-    let dims = desc.shape.iter().map(|&dim| u64::try_from(dim).ok()).collect::<Option<Vec<_>>>()?;
-    let bits = dims.into_iter().fold(desc.dtype.bits().unsigned_abs(), u64::saturating_mul);
-    i64::try_from(bits.div_ceil(8)).ok()
+/// The elements and the bytes that lie from a tensor's address to its end. A view has gaps.
+fn extent(desc: &TensorDesc) -> Option<(i64, i64)> {
+    let elements = desc.to_ref().span().filter(|_| desc.shape.iter().all(|&dim| dim >= 0))?;
+    let bits = elements.checked_mul(desc.dtype.bits())?;
+    Some((elements, bits.checked_add(7)? / 8))
 }
 
 impl Tensor<'_> {
     pub(super) fn label(&self) -> String {
         self.instance.map_or(self.name.to_owned(), |instance| format!("{}[{instance}]", self.name))
-    }
-
-    pub(super) fn elements(&self) -> i64 {
-        if self.bytes == 0 { 0 } else { self.desc.shape.iter().product() }
     }
 
     /// The elements that these bytes are part of.

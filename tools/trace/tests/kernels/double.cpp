@@ -99,6 +99,10 @@ extern "C" __global__ __aicore__ void twice(GM_ADDR xAddress, GM_ADDR yAddress, 
         reinterpret_cast<__gm__ T*>(yAddress)[core] = 0;  // at: pointer
     } else if (TILING_KEY_IS(15)) {
         IBSet(x.ReinterpretCast<int32_t>(), local.ReinterpretCast<int32_t>(), 0, 0);  // at: unmodelled
+    } else if (TILING_KEY_IS(17)) {
+        // It places its tensor itself, with a length that means nothing.
+        const LocalTensor<T> placed(TPosition::VECOUT, split.bufferBytes, 1 << 20);
+        ForEachTile(split, core, [&](int64_t at, int64_t count) { Store(y[at], placed, count); });
     } else if (TILING_KEY_IS(16)) {
         // A pool is a second limit.
         TBufPool<TPosition::VECCALC> pool;

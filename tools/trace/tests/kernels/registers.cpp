@@ -55,9 +55,10 @@ __global__ __aicore__ void twice(GM_ADDR xAddress, GM_ADDR yAddress, GM_ADDR wor
         Store(y, result, split->tile);
         ResetLoopModePara(DataCopyMVType::UB_TO_OUT);
     } else if constexpr (way == TRANSPOSED) {
+        // Unlike other copies, this one may start within a block.
         const uint32_t rows = split->perCore, columns = split->tile;
         const MultiCopyParams<T, 2> axes{{{columns, 1}, {1, rows}, {rows, columns}, {}, {}}, 0};
-        DataCopy<T, 2>(given, x, axes);  // at: axes
+        DataCopy<T, 2>(result[1], x, axes);  // at: axes
         Store(y, given, split->total);
     } else {
         asc_vf_call<TwiceInThreads<T>>(dim3(32), x.GetPhyAddr(), y.GetPhyAddr());  // at: threads

@@ -79,11 +79,17 @@ fn buffers_that_do_not_fit_ub() {
     let report = right.on(&DOUBLE);
     report.is_clean();
     assert_eq!(report.cores[0].stages[0].bytes(), 196_352);
-    Case { buffer_bytes: 49_089, ..right }.on(&DOUBLE).finds(
+    Case { buffer_bytes: 49_089, ..right.clone() }.on(&DOUBLE).finds(
+        Warning,
+        0,
+        "out",
+        "from 196352 on for Matmul",
+    );
+    Case { buffer_bytes: 49_153, ..right }.on(&DOUBLE).finds(
         Ub,
         0,
         "out",
-        "makes 196480, but UB has 196352",
+        "makes 196736, but UB has 196352",
     );
 }
 
@@ -149,7 +155,14 @@ fn an_overrun_into_an_idle_neighbour_is_a_warning() {
 fn an_overrun_past_the_end_of_ub() {
     let case = |tile| Case { buffer_bytes: 190_000, ..Case::new(3, 100_000, 1, tile) };
     case(23_744).on(&DOUBLE).is_clean();
-    case(24_552).on(&DOUBLE).finds(Buffer, 0, "behind", "outside UB");
+    case(24_584).on(&DOUBLE).finds(Buffer, 0, "behind", "outside UB");
+}
+
+#[test]
+fn a_tensor_that_the_kernel_places_itself() {
+    let case = |tile| Case { buffer_bytes: 190_000 / 32 * 32, ..Case::new(17, 4000, 1, tile) };
+    case(1656).on(&DOUBLE).is_clean();
+    case(1657).on(&DOUBLE).finds(Buffer, 0, "store", "outside UB");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn a_loop_mode_repeats_a_copy() {
 
 #[test]
 fn a_copy_of_several_axes() {
-    let right = Case { per_core: 8, buffer_bytes: 512, ..on_950(3, 128, 1, 16) };
+    let right = Case { per_core: 8, buffer_bytes: 544, ..on_950(3, 128, 1, 16) };
     right.on(&TWICE).is_clean();
     Case { inputs: vec![one("x", floats(127))], ..right }.on(&TWICE).finds(
         Bounds,
@@ -59,6 +59,22 @@ fn a_copy_of_several_axes() {
         "axes",
         "elements 0..128 of x",
     );
+}
+
+#[test]
+fn a_view_reaches_as_far_as_its_strides() {
+    let with_pitch = |pitch| {
+        let mut view = TensorDesc::new(DType::F32, [2, 4]);
+        view.strides = Some(vec![pitch, 1]);
+        Case {
+            inputs: vec![one("x", view)],
+            per_core: 8,
+            buffer_bytes: 544,
+            ..on_950(3, 128, 1, 16)
+        }
+    };
+    with_pitch(124).on(&TWICE).is_clean();
+    with_pitch(123).on(&TWICE).finds(Bounds, 0, "axes", "which has 127");
 }
 
 #[test]

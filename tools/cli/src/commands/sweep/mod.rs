@@ -73,8 +73,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     let kernel = args.kernel.open(&args.reading)?;
+    let is_traced = kernel.is_some();
     // A trace costs by the tile, may have to wait for a build, and tells an endless loop itself.
-    let (calls, timeout) = if kernel.is_some() { (500, 600) } else { (100_000, 10) };
+    let (calls, timeout) = if is_traced { (500, 600) } else { (100_000, 10) };
     let calls = args.calls.map_or(calls, NonZero::get);
     let mut sweep = Sweep::new(&args.op)
         .map_err(Error::mistyped)?
@@ -117,6 +118,9 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         output::warn("--skip matches no call; write the arguments as the summary's commands do");
     }
     writeln!(out, "{summary}")?;
+    if is_traced && !summary.failures.is_empty() {
+        writeln!(out, "To repeat a call, add this sweep's --kernel, -I and -D to its command.")?;
+    }
     Ok(Outcome::success_if(summary.passed()))
 }
 

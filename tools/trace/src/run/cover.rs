@@ -108,7 +108,11 @@ impl Judge<'_> {
             && output.written.is_none()
             && wrote_any
             && tensor.instance.is_none();
-        let kind = if is_unused { FindingKind::Warning } else { FindingKind::Gap };
+        // What is updated in place at places that values choose is seldom updated whole.
+        let has_values = self.tensors.all.iter().any(|tensor| tensor.desc.value.is_some());
+        let is_scattered = tensor.is_input
+            && (has_values || self.verdict.guess.as_ref().is_some_and(|it| it.is_integer));
+        let kind = if is_unused || is_scattered { FindingKind::Warning } else { FindingKind::Gap };
         let advice = if tensor.is_input {
             "; if they are to keep their values, say so with --partial"
         } else {

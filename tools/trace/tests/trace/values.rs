@@ -50,6 +50,14 @@ fn an_output_may_be_written_in_part() {
 }
 
 #[test]
+fn a_scatter_in_place_may_leave_gaps() {
+    let mut case = pick(1, Some([9, 2, 0, 1]));
+    (case.inputs[0], case.outputs[0]) = (one("x", floats(80)), one("x", floats(80)));
+    let report = case.on(&PICK);
+    assert!(report.finds(Warning, 1, "store", "elements 24..72 of x").is_ok(), "{report}");
+}
+
+#[test]
 fn each_tensor_of_a_list_is_covered() {
     let shapes: [&[i64]; 4] = [&[3, 5], &[], &[0], &[2, 2, 4]];
     let list = |name| {

@@ -11,6 +11,15 @@ struct Nd2NzParams {
     using Wide = std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint32_t>;
     using Pitch = std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint64_t>;
 
+    Nd2NzParams() {}
+    Nd2NzParams(uint16_t matrices, uint16_t rows, Wide columns, Pitch matrix_pitch, Pitch row_pitch,
+                tt::Anything, tt::Anything, tt::Anything)
+        : ndNum(matrices),
+          nValue(rows),
+          dValue(columns),
+          srcNdMatrixStride(matrix_pitch),
+          srcDValue(row_pitch) {}
+
     uint16_t ndNum = 0, nValue = 0;
     Wide dValue = 0;
     Pitch srcNdMatrixStride = 0, srcDValue = 0;
@@ -28,6 +37,11 @@ void DataCopy(tt::Local to, tt::Global from, const Nd2NzParams& params) {
 }
 
 struct DataCopyCO12DstParams {
+    DataCopyCO12DstParams() {}
+    DataCopyCO12DstParams(uint16_t columns, uint16_t rows, uint32_t pitch, tt::Anything,
+                          QuantMode_t, tt::Anything, bool splits, bool to_rows)
+        : nSize(columns), mSize(rows), dstStride(pitch), channelSplit(splits), nz2ndEn(to_rows) {}
+
     uint16_t nSize = 0, mSize = 0;
     uint32_t dstStride = 0;
     uint16_t srcStride = 0;

@@ -20,7 +20,7 @@ __aicore__ inline void Queued(TPipe& pipe, const Split& split, GlobalTensor<T> x
         in.FreeTensor(given);
         out.EnQue(result);
         result = out.DeQue<T>();
-        inBlocks ? DataCopy(y[at], result, count) : Store(y[at], result, count);
+        inBlocks ? DataCopy(y[at], result, {1, uint16_t(count * sizeof(T) / 32), 0, 0}) : Store(y[at], result, count);
         out.FreeTensor(result);
     });
 }

@@ -54,7 +54,7 @@ fn a_scatter_in_place_may_leave_gaps() {
     let mut case = pick(1, Some([9, 2, 0, 1]));
     (case.inputs[0], case.outputs[0]) = (one("x", floats(80)), one("x", floats(80)));
     let report = case.on(&PICK);
-    assert!(report.finds(Warning, 1, "store", "elements 24..72 of x").is_ok(), "{report}");
+    assert!(report.finds(Warning, 0, "store", "elements 24..72 of x").is_ok(), "{report}");
 }
 
 #[test]

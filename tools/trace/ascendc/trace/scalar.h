@@ -16,6 +16,8 @@ using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertib
 using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::is_integral_v;
 using std::remove_const, std::remove_cv_t, std::remove_cvref_t, std::remove_reference_t;
 
+template <class T, class U>
+using IsSame = std::is_same<T, U>;
 template <class...>
 constexpr bool always_false_v = false;
 template <class T, class U>

@@ -18,6 +18,7 @@ pub(super) struct Entry<'a> {
 impl Source {
     pub(super) fn new(mut text: String) -> Self {
         drop_simt_bodies(&mut text);
+        drop_launches(&mut text);
         Self { text }
     }
 
@@ -134,10 +135,27 @@ fn drop_simt_bodies(text: &mut String) {
         let bodies: Vec<_> =
             after_each(text, marker).filter_map(|end| Some(function(text, end)?.1)).collect();
         for body in bodies.into_iter().rev() {
-            let kept = text[body.clone()]
-                .split('\n')
-                .map(|line| if line.starts_with("# ") { line } else { "" });
-            text.replace_range(body, &Vec::from_iter(kept).join("\n"));
+            blank(text, body);
         }
     }
+}
+
+/// Host code beside a kernel may launch it with `<<<>>>`, which is no C++.
+fn drop_launches(text: &mut String) {
+    let launch = |(at, _): (usize, &str)| {
+        let start = text[..at].rfind([';', '{', '}', ')'])? + 1;
+        let start = after_each(&text[start..at], "else").last().map_or(start, |end| start + end);
+        let statement = start..at + text[at..].find(';')?;
+        let is_quoted = text[start..at].lines().last()?.contains('"');
+        (!is_quoted && text[at..statement.end].contains(">>>")).then_some(statement)
+    };
+    let launches: Vec<_> = text.match_indices("<<<").filter_map(launch).collect();
+    launches.into_iter().rev().for_each(|statement| blank(text, statement));
+}
+
+/// Keeps the lines where they were.
+fn blank(text: &mut String, part: Range<usize>) {
+    let kept =
+        text[part.clone()].split('\n').map(|line| if line.starts_with("# ") { line } else { "" });
+    text.replace_range(part, &Vec::from_iter(kept).join("\n"));
 }

@@ -12,3 +12,7 @@ extern "C" __global__ __aicore__ void fill(GM_ADDR x, GM_ADDR y, GM_ADDR workspa
     out.SetGlobalBuffer(reinterpret_cast<__gm__ DTYPE_Y*>(y) + GetBlockIdx() * data.perCore);
     DataCopy(out, queue.AllocTensor<DTYPE_Y>(), data.perCore);
 }
+
+void fill_do(uint32_t blocks, void* stream, GM_ADDR x, GM_ADDR y, GM_ADDR tiling) {
+    if (blocks > 0) fill<<<blocks, nullptr, stream>>>(x, y, nullptr, tiling);
+}

@@ -54,7 +54,7 @@ struct DataCopyPadExtParams {
 };
 
 template <class T>
-DataCopyPadExtParams(bool, tt::Stride<uint8_t>, tt::Stride<uint8_t>, T) -> DataCopyPadExtParams<T>;
+DataCopyPadExtParams(bool, int64_t, int64_t, T) -> DataCopyPadExtParams<T>;
 
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
     using DataCopyPadExtParams::DataCopyPadExtParams;

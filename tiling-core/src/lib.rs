@@ -95,15 +95,16 @@ pub use dtype::{DType, DTypeSet};
 pub use format::Format;
 pub use half::{bf16, f16};
 pub use key::TilingKey;
-pub use layout::{CChar, TilingData, TilingEnum};
+pub use layout::{CChar, NoData, TilingData, TilingEnum};
 pub use macros::{tiling_data, tiling_enum, tiling_key};
+pub use zerocopy;
 
 /// What an operator's module needs: `use tiling_core::prelude::*`.
 pub mod prelude {
     pub use crate::DType::{
         Bf16, Bool, F8E4M3, F8E5M2, F16, F32, F64, HiF8, I4, I8, I16, I32, I64, U8, U16, U32, U64,
     };
-    pub use crate::{CChar, DType, Format, TilingData, TilingEnum, TilingKey, bf16, f16};
+    pub use crate::{CChar, DType, Format, NoData, TilingData, TilingEnum, TilingKey, bf16, f16};
     pub use crate::{tiling_data, tiling_enum, tiling_key};
 
     host! {

@@ -19,12 +19,16 @@
 /// It implements [`TilingData`](crate::TilingData), `Clone`, `Copy`, `Debug` and an all-zero
 /// `Default`. Write it before any `derive`. Each field is a [`Field`](crate::layout::Field).
 ///
+/// It may have `repr(align)` or `repr(packed)`, and type and const parameters. On an alias of one
+/// instance, the macro checks `size`, `max_size`, `dense` and `matches` for that instance.
+///
 /// | Option | Effect |
 /// |---|---|
 /// | `layout = "c"` | plain C's rule, in place of that of `BEGIN_TILING_DATA_DEF` |
 /// | `name = "..."` | the name in C |
 /// | `size = N`, `max_size = N` | fails the build unless it has `N` bytes, or at most `N` |
-/// | `dense` | fails the build on padding; implements `Pod` if every field does |
+/// | `dense` | fails the build on padding; implements bytemuck's traits as far as the fields allow |
+/// | `zerocopy` | derives zerocopy's traits as far as the fields and `dense` allow |
 /// | `matches = "path.h"` | fails the build unless that header has the same struct |
 /// | `crate = path` | where `tiling_core` is |
 /// | `#[tiling(offset = N)]` on a field | fails the build unless it is at `N` |

@@ -2,15 +2,18 @@
 
 pub use core::primitive::{bool, i64, u8, u64, usize};
 
-pub use bytemuck::{Pod, Zeroable};
+pub use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 pub use crate::key::codec::{decode_part, decoded_whole, undeclared};
+pub use crate::layout::bits::{
+    Bits, BoolsOrEnums, Contents, HasZero, OnlyNumbers, Zero, takes_any_bytes,
+};
 pub use crate::layout::instance::InstanceBytes;
 pub use crate::layout::message::{Fault, Message, report};
 
 use crate::key::{KeyLayout, Part};
 use crate::layout::{
-    EnumLayout, Field, FieldLayout, Rule, StructLayout, TilingData, Type, Variant,
+    Alignment, EnumLayout, Field, FieldLayout, Rule, StructLayout, TilingData, Type, Variant,
 };
 
 pub mod check {
@@ -33,14 +36,24 @@ pub const fn struct_layout(
     name: &'static str,
     doc: &'static str,
     rule: Rule,
+    alignment: Alignment,
     size: usize,
     fields: &'static [FieldLayout],
 ) -> StructLayout {
-    StructLayout { name, doc, rule, size, fields }
+    StructLayout { name, doc, rule, alignment, size, fields }
+}
+
+/// As `T::LAYOUT`, which safe code could override.
+pub const fn layout_of<T: TilingData>() -> &'static StructLayout {
+    match T::TYPE {
+        Type::Struct(layout) => layout,
+        _ => panic!("only a struct is tiling data"),
+    }
 }
 
 /// Places fields as `repr(C)` is defined to. [`check::unchanged`] holds the compiler to it.
 pub const fn fields<const N: usize>(
+    alignment: Alignment,
     declared: [(&'static str, &'static str, &'static str, Type); N],
 ) -> [FieldLayout; N] {
     const BLANK: FieldLayout =
@@ -48,7 +61,7 @@ pub const fn fields<const N: usize>(
     let (mut fields, mut index, mut end) = ([BLANK; N], 0, 0usize);
     while index < N {
         let (name, rust_name, doc, ty) = declared[index];
-        let offset = end.next_multiple_of(ty.align());
+        let offset = end.next_multiple_of(alignment.of_field(ty.align()));
         fields[index] = FieldLayout { name, rust_name, doc, ty, offset };
         end = offset + ty.size();
         index += 1;

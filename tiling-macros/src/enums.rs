@@ -6,8 +6,8 @@ use syn::ext::IdentExt;
 use syn::{Item, ItemEnum, LitStr, parse_quote};
 
 use crate::errors::Errors;
-use crate::names;
 use crate::options::{self, Options};
+use crate::{names, zerocopy};
 
 const REPRS: [&str; 8] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
 
@@ -22,6 +22,7 @@ pub(crate) fn expand(
     };
     let mut options = Options::parse(options, errors);
     let core = options.core(errors);
+    let wants_zerocopy = options.flag("zerocopy", errors);
     options.finish(errors);
     let repr = integer_repr(item, errors);
     let names = variant_names(item, errors);
@@ -35,6 +36,11 @@ pub(crate) fn expand(
         return None;
     }
     options::derive_value_traits(&mut item.attrs);
+    match (&wants_zerocopy, &repr) {
+        (Some(_), Some(_)) => zerocopy::derive(&mut item.attrs, &core, &["FromZeros", "IntoBytes"]),
+        (Some(flag), None) => errors.at(flag, "only an enum with an integer `repr` has bytes"),
+        (None, _) => {}
+    }
 
     let ident = &item.ident;
     let name = ident.unraw().to_string();
@@ -42,7 +48,18 @@ pub(crate) fn expand(
     let layouts = variants.iter().zip(&names).map(|(variant, name)| {
         quote_spanned!(variant.span()=> __tiling::variant(#name, #ident::#variant as _))
     });
-    // The unsafe impl holds because the enum has no fields and is stored as `repr`.
+    // `KnownLayout` has a hidden constant of this name, and an inherent one wins over both.
+    let tiebreak = wants_zerocopy.map(|_| {
+        quote! {
+            impl #ident {
+                /// The names and discriminants.
+                pub const LAYOUT: &'static #core::layout::EnumLayout =
+                    <Self as #core::TilingEnum>::LAYOUT;
+            }
+        }
+    });
+    // `Field` holds because the enum has no fields and is stored as `repr`, and `TypeArgument` is
+    // bound to a variant that is 0.
     let field = repr.map(|repr| {
         let unchanged = quote_spanned! {ident.span()=>
             const _: () = __tiling::report(__tiling::check::unchanged_enum::<#ident>());
@@ -56,7 +73,17 @@ pub(crate) fn expand(
                     <::core::primitive::#repr as #core::layout::Field>::TYPE,
                     <Self as #core::TilingEnum>::LAYOUT,
                 );
+                type Room = <::core::primitive::#repr as #core::layout::Field>::Room;
             }
+
+            const __HAS_ZERO: __tiling::bool =
+                <#ident as #core::TilingEnum>::LAYOUT.variant(0).is_some();
+
+            #[automatically_derived]
+            unsafe impl #core::layout::TypeArgument for #ident
+            where
+                for<'__any> __tiling::Zero<__HAS_ZERO>: __tiling::HasZero,
+            {}
         }
     });
     Some(quote! {
@@ -84,6 +111,7 @@ pub(crate) fn expand(
         }
 
         #field
+        #tiebreak
     })
 }
 

@@ -15,6 +15,7 @@ mod op;
 mod options;
 mod source;
 mod tokens;
+mod zerocopy;
 
 use proc_macro::TokenStream;
 use tiling_header::names;

@@ -7,5 +7,6 @@ mod header;
 mod project;
 mod registration;
 mod stored;
+mod unusual;
 
 use tiling_ops as _;

@@ -39,7 +39,14 @@ struct HoldsFilled { uint32_t n; Filled filled; };
 
 #pragma pack(1)
 struct PackedButAligned { uint64_t a; uint32_t b, c; };
+struct Tight { char a; int b; Tile tile; char c; };
+struct TightAroundAligned { char a; Eight eight; };
+#pragma pack(4)
+struct Short { uint64_t address; uint32_t count; };
 #pragma pack()
+struct OneMemberPacked { char a; int b __attribute__((packed)); int64_t c; };
+struct alignas(16) Line { uint32_t a, b, c; };
+struct HoldsPacked { char a; Tight tight; Short shorts[2]; OneMemberPacked one; Line line; };
 
 BEGIN_TILING_DATA_DEF(Inner)
     TILING_DATA_FIELD_DEF(uint16_t, count);

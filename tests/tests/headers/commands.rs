@@ -53,8 +53,6 @@ fn a_refused_struct_leaves_the_others_and_status_1() {
 #[test]
 fn import_refuses_what_rust_cannot_express() {
     for (header, cause) in [
-        ("#pragma pack(1)\nstruct S { char a; int b; };", "a.h:2: `b` is packed to offset 1"),
-        ("#pragma pack(1)\nstruct S { int a; char b; };", "a.h:2: it is packed to 5 bytes"),
         ("struct S { int linux; };", "`linux` is reserved"),
         ("struct E {};\nstruct S { E e; };", "a.h:2: it holds `E`, which cannot be imported"),
         ("struct S { int restrict; };", "`restrict` is reserved"),
@@ -66,6 +64,18 @@ fn import_refuses_what_rust_cannot_express() {
     ] {
         let Run { status, stdout, stderr } = run(&[("a.h", header.as_bytes())], "import a.h");
         assert!(status == 2 && stdout.is_empty() && stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
+fn import_keeps_alignment_and_packing() {
+    for (header, size, repr) in [
+        ("#pragma pack(4)\nstruct S { uint64_t a; uint32_t b; };", 12, "packed(4)"),
+        ("struct alignas(32) S { uint32_t a; };", 32, "align(32)"),
+    ] {
+        let rust = run(&[("a.h", header.as_bytes())], "import a.h").ok();
+        assert!(rust.contains(&format!("size = {size})]\n#[repr({repr})]\n")), "{rust}");
+        assert!(!rust.contains("PH"), "{rust}");
     }
 }
 

@@ -122,7 +122,7 @@ fn awkward_structs_compile_and_survive() {
     let project = Project::new("awkward");
     let twins = "namespace a { struct Twin { int a; }; } namespace b { struct Twin { char b; }; }";
     let generated = round_trip(&project, &[include_str!("awkward.h").into(), twins.into()]);
-    assert_eq!(generated.iter().map(Vec::len).collect::<Vec<_>>(), [17, 2]);
+    assert_eq!(generated.iter().map(Vec::len).collect::<Vec<_>>(), [23, 2]);
     for header in &generated[0] {
         tiling(&project.0, &["diff", "in/0.h", header.to_str().unwrap()]).ok();
     }

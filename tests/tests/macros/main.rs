@@ -2,7 +2,9 @@
 
 #![forbid(unsafe_code)]
 
+mod aligned;
 mod attrs;
+mod casts;
 mod columns;
 mod data;
 mod generic;

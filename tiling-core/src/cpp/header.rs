@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::structs::{self, Member, is_library};
 use super::{Source, keys, text};
 use crate::Result;
-use crate::layout::{FieldLayout, Rule, Scalar, StructLayout, Type};
+use crate::layout::{Alignment, FieldLayout, Rule, Scalar, StructLayout, Type};
 
 /// Only freestanding headers, since a device compiler may have no others.
 const INCLUDES: &str = "
@@ -57,26 +57,43 @@ pub(super) fn write_structs(out: &mut String, roots: &[&'static StructLayout]) -
         out.push_str(FIND_LIBRARY);
     }
     for layout in structs {
-        let mut body = definition(layout);
+        let mut body = if layout.fields.is_empty() { tag(layout) } else { definition(layout) };
         if is_library(layout) {
             body = format!("#ifndef TILING_CANN_LIBRARY\n{body}#endif\n");
         }
-        body += &assertions(layout);
+        if !layout.fields.is_empty() {
+            body += &assertions(layout);
+        }
         text::guarded(out, "STRUCT", layout.name, &structs::identity(layout), &body);
     }
     Ok(())
 }
 
-fn definition(layout: &StructLayout) -> String {
+/// A name for data of no bytes. C has no empty struct, and that of C++ has a byte that is not sent.
+fn tag(layout: &StructLayout) -> String {
+    let mut out = "#ifdef __cplusplus\n".to_owned();
+    text::comment(&mut out, "///", layout.doc);
+    put!(out, "struct {} {{}};\n#endif", layout.name);
+    out
+}
+
+fn definition(layout: &'static StructLayout) -> String {
     let mut out = String::new();
     let mut taken: HashSet<String> = layout.fields.iter().map(|it| it.name.to_owned()).collect();
-    let mut realign = false;
+    // C has no `alignas` on a struct, so its first member carries it.
+    let is_raised = matches!(layout.alignment, Alignment::AtLeast(_));
+    let mut realign = is_raised.then(|| Type::Struct(layout).align());
+    if let Alignment::Packed(limit) = layout.alignment {
+        put!(out, "#pragma pack(push, {limit})");
+    }
     text::comment(&mut out, "///", layout.doc);
     put!(out, "typedef struct {} {{", layout.name);
     for member in structs::members(layout) {
         let is_short = matches!(member, Member::Field(it) if it.nested().is_some_and(may_be_short));
-        let align = if realign || is_short { "alignas(8) " } else { "" };
-        realign = is_short;
+        let own = if let Member::Field(field) = member { field.ty.align() } else { 1 };
+        let align = realign.or(is_short.then_some(8));
+        let align = align.map(|least| format!("alignas({}) ", least.max(own))).unwrap_or_default();
+        realign = is_short.then_some(8);
         match member {
             Member::Gap { mut name, len } => {
                 while !taken.insert(name.clone()) {
@@ -95,6 +112,9 @@ fn definition(layout: &StructLayout) -> String {
         }
     }
     put!(out, "}} {};", layout.name);
+    if let Alignment::Packed(_) = layout.alignment {
+        put!(out, "#pragma pack(pop)");
+    }
     out
 }
 
@@ -117,7 +137,7 @@ fn stored_as(field: &FieldLayout) -> String {
     }
 }
 
-fn assertions(layout: &StructLayout) -> String {
+fn assertions(layout: &'static StructLayout) -> String {
     let StructLayout { name, size, .. } = layout;
     let mut out = String::new();
     let rounded = if may_be_short(layout) {
@@ -126,6 +146,10 @@ fn assertions(layout: &StructLayout) -> String {
         format!("sizeof({name})")
     };
     put!(out, "static_assert({rounded} == {size}, \"size differs from the host's\");");
+    if layout.alignment != Alignment::Natural {
+        let align = Type::Struct(layout).align();
+        put!(out, "static_assert(alignof({name}) == {align}, \"alignment differs\");");
+    }
     for FieldLayout { name: field, offset, .. } in layout.fields {
         put!(out, "static_assert(offsetof({name}, {field}) == {offset}, \"offset differs\");");
     }

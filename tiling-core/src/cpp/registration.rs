@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::structs::{self, Member, element_type, is_library};
 use super::{Source, text};
-use crate::layout::{FieldLayout, StructLayout, Type};
+use crate::layout::{Alignment, FieldLayout, StructLayout, Type};
 use crate::op::{Operator, Strategy};
 use crate::{Error, Result};
 
@@ -27,7 +27,7 @@ const INHERITED: &str = "CheckAlignAndGenPlaceHolder FieldHandler GeLogError Ini
 /// # Errors
 ///
 /// If the macros cannot express a struct: it has an array of arrays or of structs, a name that
-/// the macros use themselves, or `layout = "c"` and an offset that they would change. Also if a
+/// the macros use themselves, or an offset or a padded size that they would change. Also if a
 /// name or a key stands for two different structs.
 pub fn registration(source: impl Into<Source>) -> Result<String> {
     let source = source.into();
@@ -156,15 +156,24 @@ fn class(layout: &StructLayout) -> Result<String> {
         };
         let offset = end.next_multiple_of(align);
         if offset != field.offset {
-            let reason = format!(
-                "would move from offset {} to {offset}; remove `layout = \"c\"`",
-                field.offset
-            );
+            let cause = match layout.alignment {
+                Alignment::Packed(_) => "`repr(packed)`",
+                _ if offset < field.offset => "`repr(align)`",
+                _ => "`layout = \"c\"`",
+            };
+            let reason =
+                format!("would move from offset {} to {offset}; remove {cause}", field.offset);
             return Err(inexpressible(layout, field, reason));
         }
         end = offset + field.ty.size().next_multiple_of(align);
         text::comment(&mut out, "    ///", field.doc);
         put!(out, "    TILING_DATA_FIELD_DEF{call};");
+    }
+    if let Some(last) = layout.fields.last().filter(|_| layout.size > end.next_multiple_of(8)) {
+        let (size, there) = (layout.size, end.next_multiple_of(8));
+        let reason =
+            format!("would end a struct of {there} bytes, not {size}; remove `repr(align)`");
+        return Err(inexpressible(layout, last, reason));
     }
     put!(out, "END_TILING_DATA_DEF");
     check_names(layout)?;

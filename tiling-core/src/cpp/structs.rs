@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::layout::{FieldLayout, StructLayout, Type};
+use crate::layout::{Alignment, FieldLayout, StructLayout, Type};
 use crate::{Error, Result};
 
 /// The structs that CANN's `kernel_tiling.h` puts in the global namespace.
@@ -65,7 +65,12 @@ pub(super) fn identity(layout: &StructLayout) -> String {
 
 fn facts(layout: &StructLayout) -> impl Iterator<Item = String> {
     let field = |field: &FieldLayout| format!("`{}` at {}", declaration(field), field.offset);
-    layout.fields.iter().map(field).chain([format!("its end at {}", layout.size)])
+    let end = match layout.alignment {
+        Alignment::Natural => format!("its end at {}", layout.size),
+        Alignment::AtLeast(least) => format!("its end at {}, aligned to {least}", layout.size),
+        Alignment::Packed(limit) => format!("its end at {}, packed to {limit}", layout.size),
+    };
+    layout.fields.iter().map(field).chain([end])
 }
 
 /// The C type of a field's elements.

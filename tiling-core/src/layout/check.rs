@@ -90,6 +90,18 @@ pub const fn dense(layout: &StructLayout, index: usize) -> Fault {
     Some(message.text(place).text(" it, which `dense` forbids; reorder the fields or add a filler"))
 }
 
+/// `#[tiling_data(dense)]` on an instance, whose fields the macro cannot see.
+pub const fn all_dense(layout: &StructLayout) -> Fault {
+    let mut index = 0;
+    while index < layout.fields.len() {
+        if let Some(fault) = dense(layout, index) {
+            return Some(fault);
+        }
+        index += 1;
+    }
+    None
+}
+
 const fn padding(ty: &Type) -> usize {
     match *ty {
         Type::Scalar(_) | Type::Enum(..) => 0,
@@ -148,7 +160,8 @@ const fn nested_in_cann(layout: &StructLayout, field: &FieldLayout, inner: &Stru
 /// Rust aligns a struct of CANN's layout to 8, where C would go by its members.
 const fn nested_in_c(layout: &StructLayout, index: usize) -> Fault {
     let field = &layout.fields[index];
-    let offset = layout.gap_before(index).start.next_multiple_of(c_align(&field.ty));
+    let align = layout.alignment.of_field(c_align(&field.ty));
+    let offset = layout.gap_before(index).start.next_multiple_of(align);
     let size = layout.gap_before(layout.fields.len()).start.next_multiple_of(widest(layout));
     let (what, in_c, here) = if offset != field.offset {
         ("its offset ", offset, field.offset)
@@ -174,7 +187,7 @@ const fn holds_cann(ty: &Type) -> bool {
     matches!(layout.rule, Rule::Cann)
 }
 
-const fn c_align(ty: &Type) -> usize {
+pub(super) const fn c_align(ty: &Type) -> usize {
     match ty.innermost() {
         Type::Struct(layout) => widest(layout),
         scalar => scalar.size(),
@@ -189,5 +202,5 @@ const fn widest(layout: &StructLayout) -> usize {
         widest = if align > widest { align } else { widest };
         rest = others;
     }
-    widest
+    layout.alignment.of_struct(widest)
 }

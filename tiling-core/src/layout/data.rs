@@ -17,10 +17,7 @@ use super::{Field, StructLayout, Type};
 )]
 pub trait TilingData: Field + Zeroable {
     /// The name, size and fields.
-    const LAYOUT: &'static StructLayout = match Self::TYPE {
-        Type::Struct(layout) => layout,
-        _ => panic!("only a struct is tiling data"),
-    };
+    const LAYOUT: &'static StructLayout = crate::__private::layout_of::<Self>();
 
     /// The size in bytes.
     const SIZE: usize = size_of::<Self>();
@@ -71,7 +68,7 @@ pub trait TilingData: Field + Zeroable {
 
 /// Goes by `TYPE`, which an unsafe trait vouches for, and not by `LAYOUT`, which safe code could
 /// override.
-fn check<T: TilingData>(bytes: &[u8]) -> Result<(), ReadError> {
+pub(super) fn check<T: TilingData>(bytes: &[u8]) -> Result<(), ReadError> {
     match T::TYPE {
         Type::Struct(layout) => layout.view(bytes)?.validate(),
         _ => Err(ReadError::size(T::LAYOUT, bytes)),

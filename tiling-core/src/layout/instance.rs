@@ -1,10 +1,33 @@
-//! The bytes of a generic struct, whose size Rust cannot yet write as an array's length.
+//! The name of a generic struct's instance, and its bytes, whose number Rust cannot yet write as an
+//! array's length.
 
 use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
 use bytemuck::{Pod, Zeroable};
+
+use super::Type;
+use super::message::Message;
+
+impl Message {
+    /// Appends a const argument to a C name: `_3`, or `_m3` for −3.
+    #[must_use]
+    pub const fn const_argument(self, value: i128) -> Self {
+        self.text(if value < 0 { "_m" } else { "_" }).number(value.saturating_abs())
+    }
+
+    /// Appends a type argument to a C name: `_u32`, or `_u32x4` for an array.
+    #[must_use]
+    pub const fn type_argument(self, ty: &Type) -> Self {
+        match *ty {
+            Type::Scalar(scalar) => self.text("_").text(scalar.name()),
+            Type::Enum(_, layout) => self.text("_").text(layout.name),
+            Type::Struct(layout) => self.text("_").text(layout.name),
+            Type::Array(element, len) => self.type_argument(element).text("x").count(len),
+        }
+    }
+}
 
 /// The bytes of a `T`, at the start of a `Room` that is at least as large.
 #[derive(Clone, Copy)]

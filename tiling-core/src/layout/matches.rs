@@ -2,8 +2,9 @@
 
 #![allow(missing_docs, reason = "only generated code uses this")]
 
+use super::check::c_align;
 use super::message::{Fault, Message, report};
-use super::{FieldLayout, Scalar, StructLayout, Type};
+use super::{Alignment, FieldLayout, Scalar, StructLayout, Type};
 pub use crate::text::same_text;
 
 /// A struct of a header.
@@ -12,6 +13,7 @@ pub struct Record {
     /// `file:line`.
     pub place: &'static str,
     pub size: usize,
+    pub align: usize,
     /// Without placeholders.
     pub members: &'static [Member],
 }
@@ -64,6 +66,20 @@ impl Matcher<'_> {
         report(self.finish());
     }
 
+    #[track_caller]
+    pub const fn expect_all(&mut self) {
+        report(self.all());
+    }
+
+    const fn all(&mut self) -> Fault {
+        while !self.fields.is_empty() {
+            if let Some(fault) = self.next_field() {
+                return Some(fault);
+            }
+        }
+        self.finish()
+    }
+
     const fn next_field(&mut self) -> Fault {
         let [field, later @ ..] = self.fields else { return None };
         self.fields = later;
@@ -83,20 +99,15 @@ impl Matcher<'_> {
         }
         if field.offset != member.offset {
             let message = self.about(field).text("is at offset ").count(field.offset);
-            return Some(but(message, member.place).text("it at ").count(member.offset));
+            let message = but(message, member.place).text("it at ").count(member.offset);
+            return Some(self.hint_at_packing(message, &field.ty));
         }
         let (Type::Struct(ours), Element::Nested { record: theirs }) =
             (field.ty.innermost(), &member.element)
         else {
             return None;
         };
-        let mut inner = Matcher { outer: Some((self, field)), ..Matcher::new(ours, theirs) };
-        while !inner.fields.is_empty() {
-            if let Some(fault) = inner.next_field() {
-                return Some(fault);
-            }
-        }
-        inner.finish()
+        Matcher { outer: Some((self, field)), ..Matcher::new(ours, theirs) }.all()
     }
 
     const fn finish(&self) -> Fault {
@@ -150,11 +161,28 @@ impl Matcher<'_> {
     }
 
     const fn hint_at_rule(&self, message: Message) -> Message {
-        if self.ours.size == self.theirs.size.next_multiple_of(8) {
+        let Record { size, align, .. } = *self.theirs;
+        if self.ours.size < size && self.ours.size.next_multiple_of(align) == size {
+            message.text("; its alignment there needs `#[repr(align(").count(align).text("))]`")
+        } else if self.ours.size < size {
+            message
+        } else if c_align(&Type::Struct(self.ours)) <= align
+            && self.ours.size == size.next_multiple_of(8)
+        {
             message.text("; a plain C struct needs `layout = \"c\"`")
         } else {
-            message
+            self.hint_at_packing(message, &Type::Struct(self.ours))
         }
+    }
+
+    const fn hint_at_packing(&self, message: Message, ty: &Type) -> Message {
+        if c_align(ty) <= self.theirs.align || matches!(self.ours.alignment, Alignment::AtLeast(_))
+        {
+            return message;
+        }
+        let message =
+            message.text("; its packing there needs `layout = \"c\"` and `#[repr(packed(");
+        message.count(self.theirs.align).text("))]`")
     }
 
     const fn path(&self) -> Message {

@@ -19,12 +19,14 @@
 //! # Ok::<(), tiling_core::layout::ReadError>(())
 //! ```
 
+pub(crate) mod bits;
 pub(crate) mod check;
 mod data;
 mod field;
 pub(crate) mod instance;
 pub(crate) mod matches;
 pub(crate) mod message;
+mod no_data;
 pub(crate) mod store;
 mod value;
 
@@ -32,7 +34,8 @@ use core::fmt;
 use core::ops::Range;
 
 pub use data::{ReadError, TilingData};
-pub use field::{CChar, Field};
+pub use field::{CChar, Field, TypeArgument};
+pub use no_data::NoData;
 pub use value::{Array, Record, Value};
 
 /// A struct: its name, size and fields.
@@ -45,6 +48,8 @@ pub struct StructLayout {
     pub doc: &'static str,
     /// The rule that placed the fields.
     pub rule: Rule,
+    /// What its `repr` changes about that rule.
+    pub alignment: Alignment,
     /// The size in bytes, padding included.
     pub size: usize,
     /// The fields, by rising offset.
@@ -69,6 +74,36 @@ pub enum Rule {
     Cann,
     /// That of a plain C struct.
     C,
+}
+
+/// What a struct's `repr` says about alignment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Alignment {
+    /// Nothing: the rule and the fields decide.
+    Natural,
+    /// `repr(align(N))`, in C++ `alignas(N)`: the struct starts and ends on a multiple of `N`.
+    AtLeast(usize),
+    /// `repr(packed(N))`, in C++ `#pragma pack(N)`: no field is aligned to more than `N`.
+    Packed(usize),
+}
+
+impl Alignment {
+    /// The alignment of a field whose type has `natural`.
+    pub(crate) const fn of_field(self, natural: usize) -> usize {
+        match self {
+            Self::Packed(limit) if limit < natural => limit,
+            _ => natural,
+        }
+    }
+
+    /// The alignment of a struct that would otherwise have `natural`.
+    pub(crate) const fn of_struct(self, natural: usize) -> usize {
+        match self {
+            Self::AtLeast(least) if least > natural => least,
+            _ => self.of_field(natural),
+        }
+    }
 }
 
 /// One field of a struct.
@@ -130,12 +165,13 @@ impl Type {
     /// The alignment in Rust.
     pub(crate) const fn align(&self) -> usize {
         let Type::Struct(layout) = self.innermost() else { return self.innermost().size() };
-        let (mut widest, mut rest) = (1, layout.fields);
-        while let (Rule::C, [field, others @ ..]) = (layout.rule, rest) {
+        let mut widest = if matches!(layout.rule, Rule::Cann) { 8 } else { 1 };
+        let mut rest = layout.fields;
+        while let [field, others @ ..] = rest {
             let align = field.ty.align();
             (widest, rest) = (if align > widest { align } else { widest }, others);
         }
-        if matches!(layout.rule, Rule::Cann) { 8 } else { widest }
+        layout.alignment.of_struct(widest)
     }
 
     /// The type that is left when all array dimensions are taken off.

@@ -25,6 +25,8 @@ pub struct Struct {
     pub dialect: Dialect,
     /// The size in bytes, padding included.
     pub size: u64,
+    /// The alignment in C++, after `alignas` and packing.
+    pub align: u64,
     /// The data members in order, inherited ones first. Placeholders that only fill a gap are
     /// left out.
     pub fields: Vec<Field>,
@@ -40,7 +42,8 @@ impl Struct {
     /// Describes a struct that does not come from a header, to [`compare`](crate::compare) it.
     pub fn new(name: impl Into<String>, dialect: Dialect, size: u64, fields: Vec<Field>) -> Self {
         let (name, comment) = (name.into(), Arc::default());
-        Self { name, dialect, size, fields, location: None, comment, constructor: None }
+        let align = fields.iter().map(|field| field.ty.align()).max().unwrap_or(1);
+        Self { name, dialect, size, align, fields, location: None, comment, constructor: None }
     }
 
     /// Whether a field is a byte array with the name that CANN gives to padding: `xPH` before a
@@ -126,6 +129,14 @@ impl Type {
         match self {
             Self::Scalar(scalar) => scalar.size(),
             Self::Struct(nested) => nested.size,
+        }
+    }
+
+    /// The alignment in C++.
+    pub fn align(&self) -> u64 {
+        match self {
+            Self::Scalar(scalar) => scalar.size(),
+            Self::Struct(nested) => nested.align,
         }
     }
 }

@@ -5,20 +5,24 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::{Field, Struct, types};
+use super::repr::Alignment;
+use super::{Field, Struct, dense, types};
 use crate::tokens::prove_fields;
 
 impl Struct {
     pub(super) fn expand(&self) -> TokenStream {
         let Self { core, ident, c_name, doc, .. } = self;
         let rule = if self.plain_c { quote!(C) } else { quote!(Cann) };
+        let alignment = self.alignment.expand(core);
         let count = self.fields.len();
         let fields = self.fields.iter().map(|Field { ident, c_name, doc, ty, .. }| {
             let rust_name = ident.unraw().to_string();
             quote!((#c_name, #rust_name, #doc, <#ty as __Field>::TYPE))
         });
         let set_defaults = self.set_defaults();
-        let (standard, dense) = (self.standard_traits(), self.dense_traits());
+        let standard = self.standard_traits();
+        let dense = (self.dense && self.refused.is_empty())
+            .then(|| dense::traits(core, ident, &self.derived));
         let checks = self.refused.is_empty().then(|| self.checks());
 
         // The unsafe impls hold because the compiler confirms each field's type and offset, each
@@ -26,11 +30,13 @@ impl Struct {
         quote! {
             use #core::{__private as __tiling, layout::Field as __Field};
 
-            const __FIELDS: [#core::layout::FieldLayout; #count] = __tiling::fields([#(#fields),*]);
+            const __FIELDS: [#core::layout::FieldLayout; #count] =
+                __tiling::fields(#alignment, [#(#fields),*]);
             const __LAYOUT: &#core::layout::StructLayout = &__tiling::struct_layout(
                 #c_name,
                 #doc,
                 #core::layout::Rule::#rule,
+                #alignment,
                 ::core::mem::size_of::<#ident>(),
                 &__FIELDS,
             );
@@ -38,12 +44,19 @@ impl Struct {
             #[automatically_derived]
             unsafe impl __Field for #ident {
                 const TYPE: #core::layout::Type = #core::layout::Type::Struct(__LAYOUT);
+                type Room = [__tiling::u8; ::core::mem::size_of::<#ident>()];
 
                 #set_defaults
             }
 
             #[automatically_derived]
             unsafe impl __tiling::Zeroable for #ident {}
+
+            #[automatically_derived]
+            unsafe impl #core::layout::TypeArgument for #ident
+            where
+                for<'__any> Self: ::core::marker::Copy,
+            {}
 
             #[automatically_derived]
             impl #core::TilingData for #ident {
@@ -60,6 +73,12 @@ impl Struct {
         let defaults = self.fields.iter().map(|Field { ident, ty, default, .. }| match default {
             Some(default) => quote!(self.#ident = #default;),
             None if types::primitive(ty).is_some() => quote!(),
+            // A packed field cannot be borrowed.
+            None if matches!(self.alignment, Alignment::Packed(_)) => quote! {
+                let mut __field = self.#ident;
+                <#ty as __Field>::set_defaults(&mut __field);
+                self.#ident = __field;
+            },
             None => quote!(<#ty as __Field>::set_defaults(&mut self.#ident);),
         });
         quote! {
@@ -107,24 +126,11 @@ impl Struct {
             ),
         ];
         let missing = impls.into_iter().filter(|(name, _)| !self.derived.contains(name));
-        missing.map(|(_, body)| quote!(#[automatically_derived] impl #params #body)).collect()
-    }
-
-    /// `check::dense` rules out padding. Any bytes are valid unless there is a `bool` or an enum.
-    fn dense_traits(&self) -> Option<TokenStream> {
-        let ident = &self.ident;
-        let types = self.fields.iter().map(|field| &field.ty);
-        let types = types.filter(|ty| types::primitive(ty).is_none_or(|name| name == "bool"));
-        (self.dense && self.refused.is_empty()).then(|| {
-            quote! {
-                #[automatically_derived]
-                unsafe impl __tiling::Pod for #ident
-                where
-                    for<'__any> Self: ::core::marker::Copy,
-                    #(for<'__any> #types: __tiling::Pod,)*
-                {}
-            }
-        })
+        let missing = missing.map(|(_, body)| body);
+        let tiebreaks = (!self.tiebreaks.is_empty()).then_some(&self.tiebreaks);
+        let inherent =
+            tiebreaks.map(|items| quote!(impl #params #ident where #(#bounds),* { #items }));
+        quote!(#(#[automatically_derived] impl #params #missing)* #inherent)
     }
 
     /// One constant for each check, so that all failures are reported, each at its own token.
@@ -172,7 +178,7 @@ impl Struct {
     }
 
     /// Primitives are trusted by their spelling, so an alias must not have taken one's name.
-    fn primitives_are_genuine(&self) -> TokenStream {
+    pub(super) fn primitives_are_genuine(&self) -> TokenStream {
         let mut names: Vec<_> =
             self.fields.iter().filter_map(|field| types::primitive(&field.ty)).collect();
         names.sort_by_cached_key(ToString::to_string);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::LitStr;
 use tiling_header::{Header, Location, Reader, Type};
@@ -39,22 +39,31 @@ impl Matches {
     /// One constant, which stops at the first field that differs: after a missing field, every
     /// later offset would be reported too.
     pub(super) fn expand(&self, model: &Struct) -> TokenStream {
-        let track = self.source.track(&self.files);
-        let record = self.record(&self.layout);
         let matcher = quote!(__matcher);
         let fields = model.fields.iter().map(
             |field| quote_spanned!(field.ident.span()=> Matcher::expect_field(&mut #matcher);),
         );
         let finish = quote_spanned!(model.ident.span()=> Matcher::expect_end(&#matcher););
+        self.constant(quote!(#(#fields)* #finish))
+    }
+
+    /// As [`Self::expand`], where the fields have no tokens to point at.
+    pub(super) fn expand_whole(&self, span: Span) -> TokenStream {
+        let matcher = quote!(__matcher);
+        self.constant(quote_spanned!(span=> Matcher::expect_all(&mut #matcher);))
+    }
+
+    fn constant(&self, steps: TokenStream) -> TokenStream {
+        let track = self.source.track(&self.files);
+        let record = self.record(&self.layout);
         quote! {
             const _: () = {
                 use __tiling::matches::{Element::{Nested, Scalar}, Matcher, Member, Record};
 
                 #track
                 const __HEADER: &Record = #record;
-                let mut #matcher = Matcher::new(__LAYOUT, __HEADER);
-                #(#fields)*
-                #finish
+                let mut __matcher = Matcher::new(__LAYOUT, __HEADER);
+                #steps
             };
         }
     }
@@ -83,7 +92,8 @@ impl Matches {
             }
         });
         let (place, size) = (place(&layout.location), Literal::u64_unsuffixed(layout.size));
-        quote!(&Record { place: #place, size: #size, members: &[#(#members),*] })
+        let align = Literal::u64_unsuffixed(layout.align);
+        quote!(&Record { place: #place, size: #size, align: #align, members: &[#(#members),*] })
     }
 }
 

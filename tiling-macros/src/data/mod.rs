@@ -1,9 +1,12 @@
 //! `#[tiling_data]`.
 
+mod dense;
 mod expand;
 mod generic;
+mod instance;
 mod matches;
 mod parse;
+mod repr;
 mod types;
 
 use proc_macro2::{Ident, TokenStream};
@@ -19,6 +22,7 @@ struct Struct {
     c_name: String,
     doc: TokenStream,
     plain_c: bool,
+    alignment: repr::Alignment,
     size: Option<Expr>,
     max_size: Option<Expr>,
     dense: bool,
@@ -26,8 +30,10 @@ struct Struct {
     fields: Vec<Field>,
     /// The types of refused fields. With one of those, offsets mean nothing.
     refused: Vec<Type>,
-    /// Which of `Clone`, `Copy`, `Debug` and `Default` the author derives.
+    /// Which of the traits that the macro would implement the author derives.
     derived: Vec<&'static str>,
+    /// Inherent items that settle a clash of names with zerocopy.
+    tiebreaks: TokenStream,
 }
 
 struct Field {
@@ -46,6 +52,7 @@ pub(crate) fn expand(
 ) -> Option<TokenStream> {
     let model = match item {
         Item::Struct(item) => parse::parse(options, item, errors)?,
+        Item::Type(item) => return instance::expand(options, item, errors),
         Item::Enum(item) => {
             errors.at(item.enum_token, "`#[tiling_data]` is for structs; use `#[tiling_enum]`");
             return None;

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Fields, ItemStruct, LitStr, Meta, parse_quote};
+use syn::{Fields, ItemStruct, LitStr};
 
 use super::matches::Matches;
-use super::{Field, Struct, generic, types};
+use super::{Field, Struct, dense, generic, repr, types};
 use crate::errors::Errors;
-use crate::names;
 use crate::options::{self, Options};
+use crate::{names, zerocopy};
 
 pub(super) fn parse(
     options: TokenStream,
@@ -31,22 +31,29 @@ pub(super) fn parse(
         generics: item.generics.clone(),
         doc: options::doc(&item.attrs),
         plain_c,
+        alignment: repr::replace(&mut item.attrs, plain_c, errors),
+        tiebreaks: TokenStream::new(),
         matches: None,
         fields: Vec::new(),
         refused: Vec::new(),
         derived: ["Clone", "Copy", "Debug", "Default"]
             .into_iter()
+            .chain(dense::CHECKED)
             .filter(|name| options::derives(&item.attrs, name))
             .collect(),
     };
+    let wants_zerocopy = options.flag("zerocopy", errors).is_some();
     model.matches = Matches::parse(&mut options, &model.c_name, errors);
     options.finish(errors);
-    replace_repr(item, plain_c, errors);
     parse_fields(&mut item.fields, &mut model, errors);
 
-    if !generic::are_lengths(&item.generics, &model, errors) {
+    if !generic::bind_parameters(&mut model, errors) {
         return None;
     }
+    if wants_zerocopy && model.refused.is_empty() {
+        zerocopy::derive(&mut item.attrs, &model.core, &zerocopy_traits(&model));
+    }
+    model.tiebreaks = zerocopy::struct_tiebreaks(&item.attrs, &model.core);
     if item.fields.is_empty() {
         errors.at(&item.ident, "a tiling struct needs a field: C has no empty struct");
     } else if !matches!(item.fields, Fields::Named(_)) {
@@ -65,26 +72,16 @@ fn is_plain_c(rule: &LitStr, errors: &mut Errors) -> bool {
     name == "c"
 }
 
-/// Gives the struct the `repr` of its rule. One that is written out must say the same.
-fn replace_repr(item: &mut ItemStruct, plain_c: bool, errors: &mut Errors) {
-    for repr in options::take_reprs(&mut item.attrs, errors) {
-        let agrees = match &repr {
-            Meta::Path(path) => path.is_ident("C"),
-            Meta::List(list) => {
-                !plain_c && list.path.is_ident("align") && list.tokens.to_string() == "8"
-            }
-            Meta::NameValue(_) => false,
-        };
-        if !agrees {
-            let own = if plain_c { "repr(C)" } else { "repr(C, align(8))" };
-            errors.at(repr, format_args!("this conflicts with the layout, which is `{own}`"));
-        }
-    }
-    item.attrs.push(if plain_c {
-        parse_quote!(#[repr(C)])
-    } else {
-        parse_quote!(#[repr(C, align(8))])
-    });
+/// A derive that does not hold fails the build, so these are the ones that surely do. Those of a
+/// generic struct are bound to its parameters, except that `IntoBytes` cannot be.
+fn zerocopy_traits(model: &Struct) -> Vec<&'static str> {
+    let is_plain = |field: &Field| types::is_number(&field.ty) || model.depends(&field.ty);
+    let is_unaligned = model.alignment == repr::Alignment::Packed(1);
+    let mut traits =
+        vec![if model.fields.iter().all(is_plain) { "FromBytes" } else { "FromZeros" }];
+    traits.extend((model.dense && model.generics.params.is_empty()).then_some("IntoBytes"));
+    traits.extend(is_unaligned.then_some("Unaligned"));
+    traits
 }
 
 fn parse_fields(fields: &mut Fields, model: &mut Struct, errors: &mut Errors) {

@@ -24,6 +24,13 @@ pub(super) fn primitive(ty: &Type) -> Option<&Ident> {
     PRIMITIVES.contains(&ident.to_string().as_str()).then_some(ident)
 }
 
+/// Whether `ty` is spelled as a scalar that any bytes are, or an array of them.
+pub(super) fn is_number(ty: &Type) -> bool {
+    let Type::Path(path) = innermost(ty) else { return false };
+    let name = path.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+    name != "bool" && PRIMITIVES.iter().chain(&["f16", "bf16", "CChar"]).any(|known| name == *known)
+}
+
 /// Whether `ty` needs no check of its own: it is a number or a `bool`, or an array of them whose
 /// length is a literal above 0.
 pub(super) fn is_surely_valid(ty: &Type) -> bool {

@@ -15,7 +15,7 @@ struct Packed {
 }
 
 #[tiling_data(layout = "c")]
-#[repr(C, align(8))]
+#[repr(C, align(24), packed(2), align(8), transparent)]
 struct Aligned {
     value: u32,
 }

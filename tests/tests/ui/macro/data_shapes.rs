@@ -1,8 +1,8 @@
 use tiling_core::prelude::*;
 
 #[tiling_data]
-struct Generic<T> {
-    values: [T; 4],
+struct Borrowing<'a, T> {
+    values: [&'a T; 4],
 }
 
 #[tiling_data]

@@ -185,6 +185,7 @@ impl Body {
 
         let layout = Struct::new(&self.name, self.dialect, size, fields);
         let layout = Struct {
+            align,
             location: Some(self.location.clone()),
             comment: self.comment.clone(),
             constructor: self.constructor.clone(),

@@ -8,10 +8,15 @@ use tiling_header::{Dialect, Field, Location, Struct, Type};
 /// What CANN's layout aligns every struct to.
 const CANN_ALIGN: u64 = 8;
 
+/// The most that `#pragma pack` takes.
+const MOST_PACKING: u64 = 16;
+
 /// A struct as `#[tiling_data]` will see it.
 pub(super) struct Arranged<'a> {
     pub(super) layout: &'a Struct,
     pub(super) plain_c: bool,
+    /// `align(N)` or `packed(N)`, if the layout alone does not give C++'s alignment.
+    pub(super) repr: Option<String>,
     /// The data fields, and byte arrays for the gaps that the layout would not leave by itself.
     pub(super) fields: Vec<Field>,
     /// The alignment in Rust, and that of the widest scalar inside, which is C's.
@@ -37,11 +42,12 @@ fn nested(field: &Field) -> Option<&Struct> {
 pub(super) fn arrange<'a>(roots: &[&'a Struct]) -> Vec<Result<Arranged<'a>, String>> {
     let (mut order, mut seen) = (Vec::new(), HashSet::new());
     roots.iter().for_each(|root| visit(root, &mut seen, &mut order));
-    let cann = choose_cann(&order);
+    let (cann, confined) = (choose_cann(&order), confined(&order));
 
     let mut aligns = HashMap::new();
     let arranged = order.into_iter().map(|layout| {
-        let arranged = arrange_one(layout, !cann.contains(&id(layout)), &aligns)?;
+        let (plain_c, may_raise) = (!cann.contains(&id(layout)), !confined.contains(&id(layout)));
+        let arranged = arrange_one(layout, plain_c, may_raise, &aligns)?;
         aligns.insert(id(layout), [arranged.rust_align, arranged.c_align]);
         Ok(arranged)
     });
@@ -53,6 +59,28 @@ fn visit<'a>(layout: &'a Struct, seen: &mut HashSet<Id<'a>>, order: &mut Vec<&'a
         layout.fields.iter().filter_map(nested).for_each(|inner| visit(inner, seen, order));
         order.push(layout);
     }
+}
+
+/// Whether C++ aligns a field to less than its type asks for.
+fn is_packed(layout: &Struct) -> bool {
+    let is_placed_by_type =
+        |field: &&Field| layout.dialect == Dialect::Plain || nested(field).is_none();
+    let mut fields = layout.fields.iter().filter(is_placed_by_type);
+    fields.any(|field| {
+        field.ty.align() > layout.align || !field.offset.is_multiple_of(field.ty.align())
+    })
+}
+
+/// The structs that cannot have `repr(align)`: Rust forbids it at any depth of a packed struct, and
+/// CANN's macros ignore it. Fillers give them their size.
+fn confined<'a>(order: &[&'a Struct]) -> HashSet<Id<'a>> {
+    let mut confined = HashSet::new();
+    for &layout in order.iter().rev() {
+        if layout.dialect == Dialect::Macro || is_packed(layout) || confined.contains(&id(layout)) {
+            confined.extend(layout.fields.iter().filter_map(nested).map(id));
+        }
+    }
+    confined
 }
 
 /// The structs that get CANN's layout: those of the macro dialect, and plain ones that spell its
@@ -73,7 +101,9 @@ fn choose_cann<'a>(order: &[&'a Struct]) -> HashSet<Id<'a>> {
     let (mut chosen, mut misaligned) = (HashSet::new(), HashSet::new());
     for &layout in order.iter().rev() {
         let align = |field: &Field| nested(field).map_or(field.ty.size(), |_| CANN_ALIGN);
-        let may_align = layout.size.is_multiple_of(CANN_ALIGN) && !misaligned.contains(&id(layout));
+        let may_align = layout.size.is_multiple_of(CANN_ALIGN)
+            && !misaligned.contains(&id(layout))
+            && !is_packed(layout);
         let is_cann = may_align
             && needs_cann.contains(&id(layout))
             && follows_rule(layout, align, CANN_ALIGN)
@@ -102,9 +132,20 @@ fn follows_rule(layout: &Struct, align: impl Fn(&Field) -> u64, struct_align: u6
     end.is_some_and(|end| end.next_multiple_of(struct_align) == layout.size)
 }
 
+/// The largest `N` with which `repr(packed(N))` can reach every offset. It is below the struct's
+/// alignment only where C++ packs single members.
+fn packing(layout: &Struct) -> u64 {
+    let mut limit = layout.align.min(MOST_PACKING);
+    while layout.fields.iter().any(|it| !it.offset.is_multiple_of(it.ty.align().min(limit))) {
+        limit /= 2;
+    }
+    limit
+}
+
 fn arrange_one<'a>(
     layout: &'a Struct,
     plain_c: bool,
+    may_raise: bool,
     aligns: &HashMap<Id<'a>, [u64; 2]>,
 ) -> Result<Arranged<'a>, String> {
     let refuse = |at: &Option<Location>, cause: String| {
@@ -115,7 +156,10 @@ fn arrange_one<'a>(
         return refuse(&layout.location, format!("its name {fault}"));
     }
     let rust_align = if plain_c { 1 } else { CANN_ALIGN };
-    let mut arranged = Arranged { layout, plain_c, fields: Vec::new(), rust_align, c_align: 1 };
+    let packing = is_packed(layout).then(|| packing(layout));
+    let repr = packing.map(|limit| format!("packed({limit})"));
+    let mut arranged =
+        Arranged { layout, plain_c, repr, fields: Vec::new(), rust_align, c_align: 1 };
     for field in layout.data_fields() {
         let Field { name, offset, location, .. } = field;
         let [rust_align, c_align] = match nested(field).map(|inner| aligns.get(&id(inner))) {
@@ -127,7 +171,8 @@ fn arrange_one<'a>(
                     format!("it holds `{}`, which cannot be imported", field.ty),
                 );
             }
-        };
+        }
+        .map(|align| align.min(packing.unwrap_or(align)));
         if let Some(fault) = c_name_fault(name) {
             return refuse(location, format!("`{name}` {fault}"));
         } else if field.size() == 0 {
@@ -147,6 +192,13 @@ fn arrange_one<'a>(
         arranged.fields.push(field.clone());
         arranged.rust_align = arranged.rust_align.max(rust_align);
         arranged.c_align = arranged.c_align.max(c_align);
+    }
+    let natural = if plain_c { arranged.c_align } else { arranged.rust_align };
+    if may_raise && packing.is_none() && layout.dialect == Dialect::Plain && layout.align > natural
+    {
+        arranged.repr = Some(format!("align({})", layout.align));
+        (arranged.rust_align, arranged.c_align) =
+            (arranged.rust_align.max(layout.align), layout.align);
     }
     let (size, align) = (layout.size, arranged.rust_align);
     if arranged.fields.is_empty() {

@@ -22,7 +22,7 @@ pub(super) fn write<'a>(
     more: impl Fn(&Struct) -> Vec<String>,
 ) -> io::Result<Types<'a>> {
     let mut types = Types::new();
-    for Arranged { layout, plain_c, fields, .. } in structs {
+    for Arranged { layout, plain_c, repr, fields, .. } in structs {
         if library::is_built_in(layout) {
             let module = if *plain_c { "library::plain" } else { "library" };
             types.insert(id(layout), format!("tiling_core::{module}::{}", layout.name));
@@ -41,6 +41,9 @@ pub(super) fn write<'a>(
             ));
         }
         writeln!(out, "{}", attribute("tiling_data", options))?;
+        if let Some(repr) = repr {
+            writeln!(out, "#[repr({repr})]")?;
+        }
         writeln!(out, "pub struct {name} {{")?;
         let mut field_names = Names::of_fields();
         fields.iter().try_for_each(|field| write_field(out, field, &mut field_names, &types))?;

@@ -1,0 +1,1 @@
+struct Halves { uint16_t count; uint16_t values[3]; };

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "Attrs.h"
+#include "Idle.h"
 #include "Origin.h"
 #include "Outcome.h"
 #include "Parsed.h"
@@ -76,6 +77,10 @@ int main() {
   const OutcomePlan all = TileOutcome(target, x, "everything", x);
   std::cout << all.block_dim << ' ' << all.workspace_count << ' ' << all.workspaces[2] << ' '
             << all.schedule_mode << '\n';
+  for (const Tensor &input : {x, Tensor(TILING_DTYPE_FLOAT16, {3, 0})}) {
+    const IdlePlan idle = TileIdle(target, input);
+    std::cout << idle.data_size << " bytes, " << (idle.skip_launch ? "skip" : "launch") << '\n';
+  }
   for (const Tensor &input : {x, Tensor(TILING_DTYPE_FLOAT16, {9})}) {
     std::cout << DispatchTwoStructs(
         TileTwoStructs(target, input, x), [](auto key, const auto &data) {

@@ -12,6 +12,7 @@ mod in_place;
 mod inference;
 mod keys;
 mod lists;
+mod no_launch;
 mod stamped;
 mod strategies;
 mod tensors;

@@ -27,6 +27,8 @@ pub struct Launch {
     pub simt_block_dim: Option<[u32; 3]>,
     /// The blocks of a SIMT grid.
     pub simt_grid_dim: Option<[u32; 3]>,
+    /// Whether the kernel would do nothing, so that the host need not launch it.
+    pub skip_launch: Option<bool>,
     pub(crate) workspace_count: usize,
     /// Those past the count are left over from earlier calls.
     pub(crate) workspace_sizes: [u64; MAX_WORKSPACES],
@@ -76,11 +78,13 @@ impl PartialEq for Launch {
                 aicpu_block_dim,
                 simt_block_dim,
                 simt_grid_dim,
+                skip_launch,
                 workspace_count: _,
                 workspace_sizes: _,
             } = *launch;
             let sizes = [schedule_mode, local_memory_size, aicpu_block_dim];
-            (tiling_key, block_dim, atomic_clean, tiling_cond, sizes, simt_block_dim, simt_grid_dim)
+            let flags = [atomic_clean, skip_launch];
+            (tiling_key, block_dim, flags, tiling_cond, sizes, simt_block_dim, simt_grid_dim)
         };
         scalars(self) == scalars(other) && self.workspaces() == other.workspaces()
     }

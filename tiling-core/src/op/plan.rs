@@ -107,6 +107,9 @@ impl<D, K> Plan<D, K> {
         simt_block_dim: [u32; 3],
         /// Sets the blocks of a SIMT grid.
         simt_grid_dim: [u32; 3],
+        /// Says whether the kernel would do nothing, so that the host need not launch it. CANN
+        /// cannot be told so, and the rest of the plan must therefore still suit the kernel.
+        skip_launch: bool,
     }
 }
 
@@ -192,6 +195,7 @@ impl<D: PlanData<K>, K: TilingKey> Plan<D, K> {
         out.aicpu_block_dim = launch.aicpu_block_dim;
         out.simt_block_dim = launch.simt_block_dim;
         out.simt_grid_dim = launch.simt_grid_dim;
+        out.skip_launch = launch.skip_launch;
         Ok(())
     }
 }

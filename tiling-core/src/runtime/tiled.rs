@@ -103,6 +103,8 @@ impl<'a> Tiled<'a> {
         simt_block_dim: Option<[u32; 3]>,
         /// The blocks of a SIMT grid.
         simt_grid_dim: Option<[u32; 3]>,
+        /// Whether the host need not launch the kernel; `false` by default.
+        skip_launch: bool = false,
     }
 
     /// The same results without the defaults, as [`verify`](crate::verify::verify) takes them.

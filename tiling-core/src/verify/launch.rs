@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{FindingKind, Report, Stage};
+use super::{CoreUse, FindingKind, Report, Stage};
 use crate::Platform;
 use crate::op::{CoreType, Launch};
 use crate::platform::MAX_CORES;
@@ -58,6 +58,15 @@ impl Report {
             let message = "the cores meet at a barrier, but the schedule mode is not 1, so they can \
                            deadlock with a kernel of another stream";
             self.add(finding, None, message);
+        }
+    }
+
+    /// For a plan that skips its launch: a host that does launch it must get the same result.
+    pub(super) fn check_nothing_is_written(&mut self) {
+        let mut written = (0..).zip(self.cores.iter().map(CoreUse::elements_written));
+        if let Some((core, count)) = written.find(|&(_, count)| count > 0) {
+            let message = format!("writes {count} elements, but the plan skips the launch");
+            self.add(FindingKind::Gap, Some(core), message);
         }
     }
 

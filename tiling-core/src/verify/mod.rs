@@ -8,6 +8,7 @@
 //! - nothing is out of bounds, no copy loses part of a block, and no integer wraps;
 //! - each core's buffers fit UB, and the workspace is large enough;
 //! - the fields agree with the call's attrs and dims;
+//! - a plan that skips its launch leaves nothing unwritten;
 //! - the block dim and the schedule mode suit the kernel's barriers, and the key is a declared one.
 //!
 //! The cost grows with cores, not with elements.
@@ -87,6 +88,11 @@ pub(crate) fn verify_with(
     if let Err(error) = strategy.data().view(data).and_then(|record| record.validate()) {
         return Ok(report.with(FindingKind::Data, None, error));
     }
+    let tensors = Tensors::new(call, &outputs);
+    let is_skipped = launch.skip_launch == Some(true);
+    if is_skipped {
+        tensors.check_nothing_is_due(&mut report);
+    }
     let Some(kernel) = strategy.0.kernel else {
         let message =
             format!("`{}` has no `kernel = ...`, so its split is not checked", strategy.name());
@@ -94,8 +100,7 @@ pub(crate) fn verify_with(
         return Ok(report.with(FindingKind::Warning, None, message));
     };
 
-    let (tensors, attrs) =
-        (Tensors::new(call, &outputs), call.setup.resolved_attrs(call.operator.signature())?);
+    let attrs = call.setup.resolved_attrs(call.operator.signature())?;
     let cores = i64::from(launch.block_dim) * if core_type == CoreType::Mix { 2 } else { 1 };
     let mut core = Core::new(call, &tensors, &attrs, cores, &mut report);
     let described = quietly(|| contain(|| kernel(&mut core, data, launch.tiling_key)));
@@ -104,6 +109,9 @@ pub(crate) fn verify_with(
         return Ok(report.with(FindingKind::Kernel, Some(stopped_at), error));
     }
     report.check_blocks(platform, launch, core_type);
+    if is_skipped {
+        report.check_nothing_is_written();
+    }
     report.check_barriers();
     report.check_memory(platform, launch);
     let cores = std::mem::take(&mut report.cores);

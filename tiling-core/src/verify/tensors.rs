@@ -56,6 +56,17 @@ impl<'a> Tensors<'a> {
         })
     }
 
+    /// For a plan that skips its launch: no output may be waiting for the kernel.
+    pub(super) fn check_nothing_is_due(&self, report: &mut Report) {
+        for named in self.0.iter().filter(|named| named.written == Some(true)) {
+            if let Some(instance) = named.tensors.iter().position(|it| !it.shape.contains(&0)) {
+                let label = label(named.name, instance);
+                let message = format!("the plan skips the launch, but {label} is not empty");
+                report.add(FindingKind::Gap, None, message);
+            }
+        }
+    }
+
     /// `is_cleared` says whether the host zeroes the outputs before the launch.
     pub(super) fn check_cover(&self, cores: &[CoreUse], is_cleared: bool, report: &mut Report) {
         for named in &self.0 {

@@ -19,6 +19,7 @@ inline void RequireUnlessZero(ge::graphStatus status, uint32_t value, const char
   if (value != 0) Require(status, result);
 }
 
+// CANN has no result for `skip_launch`. The plan is valid all the same, so it may be launched.
 inline void WriteResults(const tiling_plan &plan, gert::TilingContext &context) {
   size_t *workspaces = context.GetWorkspaceSizes(plan.workspace_count);
   if (workspaces == nullptr && plan.workspace_count != 0) {

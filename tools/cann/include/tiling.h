@@ -266,7 +266,7 @@ typedef struct tiling_call {
 
 typedef struct tiling_plan {
   uint64_t key;
-  size_t data_size;
+  size_t data_size; /* 0 if the kernel reads no data. */
   size_t workspace_count;
   uint64_t workspaces[TILING_MAX_WORKSPACES]; /* Not rounded. */
   uint32_t block_dim;
@@ -276,6 +276,8 @@ typedef struct tiling_plan {
   bool need_atomic;
   /* Whether the operator chose these. If it did not, the host's own default applies. */
   bool has_need_atomic, has_tiling_cond, has_simt_block_dim, has_simt_grid_dim;
+  /* From revision 2. The kernel would do nothing, so the host may launch it or not. */
+  bool skip_launch;
 } tiling_plan;
 
 /* After a failure, even a panic of the operator, the node can be used again. The data and the plan

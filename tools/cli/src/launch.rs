@@ -149,7 +149,10 @@ fn tile_function(signature: &Signature, structs: &[&StructLayout]) -> Result<Str
     arguments.extend(outputs.iter().map(|output| format!(" {}", output.name)));
     arguments
         .extend(attrs.iter().map(|attr| format!(", {}: {}", attr.name, attr_type(attr.kind).1)));
-    let sizes = listed(structs, |layout| format!("sizeof({})", layout.name));
+    let sizes = listed(structs, |layout| match layout.size {
+        0 => "0".to_owned(),
+        _ => format!("sizeof({})", layout.name),
+    });
     let attrs = String::from_iter(attrs.iter().map(|attr| {
         let owner = if attr.default().is_some() { "attrs." } else { "" };
         format!(", {owner}{}", identifier(attr.name))

@@ -126,6 +126,7 @@ launch_options! {
     aicpu_block_dim: u32 = 0,
     simt_block_dim: [u32; 3] = [0; 3],
     simt_grid_dim: [u32; 3] = [0; 3],
+    skip_launch: bool = false,
 }
 
 /// A struct's fields as an object, by C name and in order.

@@ -6,8 +6,8 @@ use tiling_core::prelude::*;
 
 tiling_cann::export!(
     only = [
-        Attrs, Inferred, NoClass, OnesLike, Optional, Origin, Outcome, Parsed, Repeatable, Soc,
-        Tensors, Twice, TwoStructs, Values, Viewed,
+        Attrs, Idle, Inferred, NoClass, OnesLike, Optional, Origin, Outcome, Parsed, Repeatable,
+        Soc, Tensors, Twice, TwoStructs, Values, Viewed,
     ]
 );
 
@@ -172,6 +172,11 @@ fn outcome(#[input] _x: Tensor, #[output] _y: Tensor, #[attr] want: &str) -> Res
         "panic" => panic!("as asked"),
         _ => refuse!([want, platform], "cannot do {want}"),
     }
+}
+
+#[op_tiling(Idle)]
+fn idle(#[input] x: Tensor, #[output(shape = x, dtype = x)] _y: Tensor) -> Result<Plan<NoData>> {
+    Ok(Plan::new(1, NoData).skip_launch(x.elements() == 0))
 }
 
 /// The stock library has an operator of this name too.

@@ -32,8 +32,17 @@ fn output_of(mut compiler: Command, folder: &TempDir, main: &Path, archive: &str
 }
 
 fn every_kind_of_argument_arrives_with(compiler: Command) {
-    let operators =
-        ["Attrs", "Origin", "Outcome", "Parsed", "Repeatable", "Tensors", "TwoStructs", "Values"];
+    let operators = [
+        "Attrs",
+        "Idle",
+        "Origin",
+        "Outcome",
+        "Parsed",
+        "Repeatable",
+        "Tensors",
+        "TwoStructs",
+        "Values",
+    ];
     let folder = headers(&PROBES, &operators);
     let printed = output_of(compiler, &folder, &source("hosts/launch_probes.cpp"), "bridge_probes");
     let lists = r#"[] [1.5] [true, false] ["p", ""] [[1], [], [2, 3]] [I8]"#;
@@ -50,6 +59,8 @@ true -5 "a\"b" -0 Fast bfloat16 {lists}
 false 0
 true 2
 3 3 7 1
+0 bytes, launch
+0 bytes, skip
 10 has 8 bytes
 20 has 32 bytes
 0 allocations

@@ -322,6 +322,13 @@ pub(crate) fn outcome(want: &str) -> Call {
 }
 
 #[test]
+fn a_plan_without_data_or_work_is_one_that_cann_can_launch() {
+    let call = probe("Idle").input([vector(0)]).output([vector(0)]).with("stale", 1);
+    let reply = &CHECKED.tile(1, &[call])[0];
+    assert_eq!((&reply["tiling_data"], &reply["block_dim"]), (&json!(""), &json!(1)), "{reply}");
+}
+
+#[test]
 fn every_result_is_written_back() {
     let calls = ["everything", "plain"].map(|want| outcome(want).with("stale", 1));
     let mut replies = CHECKED.tile(1, &calls);

@@ -135,7 +135,12 @@ pub(super) struct RawPlan {
     has_tiling_cond: bool,
     has_simt_block_dim: bool,
     has_simt_grid_dim: bool,
+    /// Added in revision 2, in what is padding to a host of revision 1.
+    skip_launch: bool,
 }
+
+// The size in revision 1. A member that outgrows it needs a type parameter, as tensors have.
+const _: () = assert!(size_of::<RawPlan>() == 208);
 
 impl RawPlan {
     #[inline(always)]
@@ -158,6 +163,7 @@ impl RawPlan {
             has_tiling_cond: launch.tiling_cond.is_some(),
             has_simt_block_dim: launch.simt_block_dim.is_some(),
             has_simt_grid_dim: launch.simt_grid_dim.is_some(),
+            skip_launch: launch.skip_launch.unwrap_or(false),
         });
         plan.workspaces[..plan.workspace_count].copy_from_slice(launch.workspaces());
     }

@@ -87,6 +87,8 @@ impl Plan {
         layout: Option<&'static StructLayout>,
     ) -> Vec<Difference> {
         let results = self.results().zip(theirs.results()).filter(|(ours, theirs)| ours != theirs);
+        // No kernel sees this one, and no C++ tiling can set it.
+        let results = results.filter(|((name, _), _)| *name != "skip_launch");
         let results =
             results.map(|((name, ours), (_, theirs))| Difference::new(name, ours, theirs));
         results.chain(difference::in_data(layout, &self.data, &theirs.data)).collect()

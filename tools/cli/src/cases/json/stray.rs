@@ -67,6 +67,7 @@ pub(super) const PLAN: Place = Place {
         "aicpu_block_dim",
         "simt_block_dim",
         "simt_grid_dim",
+        "skip_launch",
     ],
 };
 

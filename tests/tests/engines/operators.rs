@@ -40,6 +40,10 @@ fn scale_rows(
     #[input(dtype = F16, shape = [x.dim(0)])] scales: StridedTensor,
     #[output(dtype = x, shape = x)] y: Tensor,
 ) -> Result<Plan<BroadcastData<2>, NddmaKey>> {
+    if y.elements() == 0 {
+        let nothing = BroadcastData::Base(Default::default());
+        return Ok(Plan::new(1, nothing).key(NddmaKey::new(Mode::Nddma)));
+    }
     let column = [x.dim(0), 1];
     let call = SCALE_ROWS.call(platform, [x.into(), scales], [y]).reshape(1, &column);
     call.expand(Expand::WhileLoading).workspace(0).plan(NddmaKey::new)

@@ -91,7 +91,8 @@ fn groups(operator: &Operator, source: &Source) -> Result<Groups> {
 /// For each tensor, the macro in which CANN's build gives its dtype, if it surely has one.
 fn dtype_macros(signature: &Signature) -> Vec<Option<String>> {
     let macro_of = |param: &TensorParam| {
-        let is_there = param.arity != Arity::Optional;
+        // An output in place of an input has that name in CANN.
+        let is_there = param.arity != Arity::Optional && param.in_place.is_none();
         is_there.then(|| format!("ORIG_DTYPE_{}", param.name.to_ascii_uppercase()))
     };
     signature.inputs.iter().chain(signature.outputs).map(macro_of).collect()

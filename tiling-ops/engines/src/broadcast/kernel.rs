@@ -177,8 +177,13 @@ struct Grid<'a, const INPUTS: usize> {
 
 impl<const INPUTS: usize> Grid<'_, INPUTS> {
     fn share(&self, core: &Core<'_>) -> Result<Share<INPUTS>> {
-        let (dims, axis) = self.checked_axes()?;
         let count = if core.index() + 1 == core.count() { self.last_core } else { self.per_core };
+        // Operators that take empty tensors launch the kernel on a struct of zeros.
+        if count == 0 && self.axis == 0 {
+            let reads = [const { 0..0 }; INPUTS];
+            return Ok(Share { run: 0..0, reads, tile: 0, capacity: self.capacity });
+        }
+        let (dims, axis) = self.checked_axes()?;
         let first_tile = checked!(core.index() * self.per_core)?;
         let start_of = |tile: i64| {
             let (row, stretch) = (tile / self.stretches.count, tile % self.stretches.count);

@@ -10,12 +10,18 @@ use crate::*;
 #[test]
 fn prints_each_form_as_the_library_does() {
     let prints = |arguments: &str, expected: tiling_core::Result<String>| {
-        assert_eq!(tiling(&format!("header {arguments}")).ok(), expected.unwrap());
+        let run = tiling(&format!("header {arguments}"));
+        match expected {
+            Ok(text) => assert_eq!(run.ok(), text),
+            // Not every operator has every form.
+            Err(error) => run.fails(1, error.message()),
+        }
     };
     for operator in Registry::linked().unwrap().operators() {
         let (name, layout) = (operator.name(), operator.structs()[0]);
         prints(name, cpp::header(operator));
         prints(&format!("{name} --cann"), cpp::registration(operator));
+        prints(&format!("{name} --assertions"), cpp::assertions(operator));
         prints(layout.name, cpp::header(layout));
     }
     let call = Call::new("OnesLike", "Ascend910B3").unwrap().tensor("x", DType::F16, [4, 1024]);

@@ -166,12 +166,12 @@ impl<D: Dims> Dims for PartialDims<D> {
         self.0.copy_to(out);
     }
 
-    #[inline]
+    #[inline(always)]
     fn equals(&self, dims: &[i64]) -> bool {
         self.0.equals(dims)
     }
 
-    #[inline]
+    #[inline(always)]
     fn positive_product(&self) -> Option<i64> {
         self.0.positive_product()
     }

@@ -87,6 +87,6 @@ fn split_at(x: Tensor<'_>, axis: i64) -> Result<(&[i64], i64, &[i64])> {
         -rank,
         rank - 1
     );
-    let index: usize = axis.rem_euclid(rank).fit()?;
+    let index: usize = if axis < 0 { axis + rank } else { axis }.fit()?;
     Ok((&dims[..index], dims[index], &dims[index + 1..]))
 }

@@ -15,8 +15,8 @@ const LONGEST_WHOLE: i64 = 4096;
 #[op_tiling(DynamicQuant, args = DynamicQuant, soc = FAMILIES, kernel = kernel::describe::<false>)]
 #[op_tiling(DynamicQuantV2, args = DynamicQuantV2, soc = FAMILIES, kernel = kernel::describe::<true>)]
 fn batches(job: &Job) -> Result<Plan<DynamicQuantTilingData, BatchKey>> {
-    let Job { platform, x, .. } = *job;
-    let (rows, length, cores, soc) = (x.rows(), x.dim(-1), platform.aiv_cores, &platform.soc);
+    let Job { platform, x, rows, length, .. } = *job;
+    let (cores, soc) = (platform.aiv_cores, &platform.soc);
     let longest = if job.symmetric { LONGEST_ROW } else { LONGEST_WHOLE };
 
     ensure!(length % 32 == 0, [x], "is {x}, but its last dim must be a multiple of 32 on {soc}");
@@ -62,7 +62,7 @@ fn batches(job: &Job) -> Result<Plan<DynamicQuantTilingData, BatchKey>> {
 }
 
 fn batch_of_whole_rows(job: &Job) -> Result<i64> {
-    let (x, length, ub) = (job.x, job.x.dim(-1), Ub::of(job.platform));
+    let (x, length, ub) = (job.x, job.length, Ub::of(job.platform));
     let fitting = (ub.free() - 2 * length - 10240) / (5 * length);
     let tuned = (213 - length * 2 / 7).align_down(8);
     let batch = match length {

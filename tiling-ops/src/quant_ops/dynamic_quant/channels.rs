@@ -12,7 +12,7 @@ const WIDEST: i64 = 16 * REGISTER;
 
 pub(super) fn split(job: &Job) -> Result<(Mode, Data)> {
     let (x, cores) = (job.x, job.platform.aiv_cores);
-    let Axis { outer: matrices, length: rows, inner: cols, .. } = Axis::of(x, -2)?;
+    let Axis { outer: matrices, length: rows, inner: cols, .. } = Axis::of(*x, -2)?;
     job.ensure_narrow(x.elements() - 1)?;
     ensure!(cols < 1 << 30, [x], "is {x}, but a row of its scales must be under 4 GiB");
 

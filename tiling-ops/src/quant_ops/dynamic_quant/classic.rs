@@ -27,24 +27,26 @@ type Split = (ClassicKey, DynamicQuantTilingData);
     kernel = kernel::describe::<true>,
 )]
 fn classic(job: &Job) -> Result<Plan<DynamicQuantTilingData, ClassicKey>> {
-    let Job { platform, x, .. } = *job;
+    let Job { platform, rows, length, .. } = *job;
     ensure!(
         !(job.has_offset && job.symmetric),
         [is_symmetrical],
         "is true, but the kernel of {} always applies an offset; call DynamicQuant",
         platform.soc
     );
-    job.ensure_narrow(x.rows().ceil_div(platform.aiv_cores) * x.dim(-1))?;
+    job.ensure_narrow(rows.ceil_div(platform.aiv_cores) * length)?;
 
     let ub = Ub::of(platform).reserve([Buffer::new("scratch", 1024)])?;
     let is_plain = !job.has_offset && job.groups == 0;
-    let (key, data) = match rows_together(job, ub) {
-        _ if is_plain && is_decode(job) => decode(job)?,
-        at_once @ 1.. if is_plain => together(job, at_once)?,
-        _ => row_by_row(job, ub)?,
+    let (key, data) = if is_plain && is_decode(job) {
+        decode(job)?
+    } else if is_plain && let at_once @ 1.. = rows_together(job, ub) {
+        together(job, at_once)?
+    } else {
+        row_by_row(job, ub)?
     };
     let data =
-        DynamicQuantTilingData { row_len: x.dim(-1).fit()?, has_smooth: job.smooth.into(), ..data };
+        DynamicQuantTilingData { row_len: length.fit()?, has_smooth: job.smooth.into(), ..data };
     Ok(Plan::new(data.core_num.into(), data).key(key).workspace(WORKSPACE))
 }
 
@@ -53,16 +55,16 @@ fn decode_rows(length: i64) -> i64 {
 }
 
 fn is_decode(job: &Job) -> bool {
-    let length = job.x.dim(-1);
+    let length = job.length;
     job.dst_type == I8
         && [4096, 5120, 10240].contains(&length)
-        && (4..=384).contains(&job.x.rows())
+        && (4..=384).contains(&job.rows)
         && Ub::of(job.platform).holds(decode_buffers(decode_rows(length), length, job.smooth))
 }
 
 fn decode(job: &Job) -> Result<Split> {
-    let at_once = decode_rows(job.x.dim(-1));
-    let cores = Tiles::deal_aligned(job.x.rows(), job.platform.aiv_cores, at_once);
+    let at_once = decode_rows(job.length);
+    let cores = Tiles::deal_aligned(job.rows, job.platform.aiv_cores, at_once);
     let data = DynamicQuantTilingData {
         core_num: cores.count.fit()?,
         head_core_num: (cores.count - 1).fit()?,
@@ -78,14 +80,14 @@ fn decode(job: &Job) -> Result<Split> {
 /// How many rows the kernel can compute as one matrix; 0 or less if it cannot.
 fn rows_together(job: &Job, ub: Ub) -> i64 {
     const SCALES: i64 = 3392;
-    let length = job.x.dim(-1);
+    let length = job.length;
     let room = (ub.free() - SCALES) / if job.smooth { 15 } else { 11 };
     let room = room.align_down(64).min(MAX_REPEATS * 64);
-    if length >= 128 && length % 8 == 0 { (room / length).min(job.x.rows()) } else { 0 }
+    if length >= 128 && length % 8 == 0 { (room / length).min(job.rows) } else { 0 }
 }
 
 fn together(job: &Job, at_once: i64) -> Result<Split> {
-    let rows = job.x.rows();
+    let rows = job.rows;
     let cores = job.platform.aiv_cores.min(rows / at_once);
     let data = DynamicQuantTilingData {
         core_num: cores.fit()?,
@@ -100,8 +102,8 @@ fn together(job: &Job, at_once: i64) -> Result<Split> {
 }
 
 fn row_by_row(job: &Job, ub: Ub) -> Result<Split> {
-    let Job { platform, x, groups, smooth, .. } = *job;
-    let (rows, length, is_f16) = (x.rows(), x.dim(-1), x.dtype() == F16);
+    let Job { platform, x, rows, length, groups, smooth, .. } = *job;
+    let is_f16 = x.dtype() == F16;
     let per_element = if smooth { 17 } else { 11 };
     let is_double = length.align_up(16) * (per_element + 2) < ub.free();
 

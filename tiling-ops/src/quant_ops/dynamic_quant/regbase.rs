@@ -16,7 +16,7 @@ const LONGEST_SLICE: i64 = 32767;
     DynamicQuant,
     args = DynamicQuant,
     soc = [Ascend950],
-    keys = RegbaseKey::EMPTY | RegbaseKey {
+    keys = RegbaseKey {
         quant_mode: Mode::Rows | Mode::Slices | Mode::GroupedRows | Mode::GroupedSlices | Mode::SharedRows,
         is_symmetrical: true,
         ..
@@ -33,8 +33,9 @@ const LONGEST_SLICE: i64 = 32767;
 )]
 fn regbase(job: &Job) -> Result<Plan<Data, RegbaseKey>> {
     if job.x.elements() == 0 {
-        return Ok(Plan::new(1, Data::default()).key(RegbaseKey::EMPTY).workspace(WORKSPACE));
+        decline!("takes no empty tensor");
     }
+
     let (use_db, mode, data) = match job.granularity {
         Granularity::Channel => channels::split(job).map(|(mode, data)| (true, mode, data))?,
         Granularity::Token | Granularity::Tensor => split_rows(job)?,
@@ -58,10 +59,17 @@ fn regbase(job: &Job) -> Result<Plan<Data, RegbaseKey>> {
     Ok(if cores_meet { plan.schedule_mode(1) } else { plan })
 }
 
+/// An empty tensor launches a kernel that returns at once.
+#[op_tiling(DynamicQuant, args = DynamicQuant, soc = [Ascend950], priority = 10, keys = RegbaseKey::EMPTY, kernel_file = "dynamic_quant_apt", kernel = kernel::describe)]
+#[op_tiling(DynamicQuantV2, args = DynamicQuantV2, soc = [Ascend950], priority = 10, keys = RegbaseKey::EMPTY, kernel_file = "dynamic_quant_v2_apt", kernel = kernel::describe)]
+fn empty(_: &Job) -> Result<Plan<Data, RegbaseKey>> {
+    Ok(Plan::new(1, Data::default()).key(RegbaseKey::EMPTY).workspace(WORKSPACE))
+}
+
 /// Whether buffers are double, the mode, and the struct.
 fn split_rows(job: &Job) -> Result<(bool, Mode, Data)> {
-    let Job { platform, x, groups, smooth, .. } = *job;
-    let (rows, length, cores) = (x.rows(), x.dim(-1), platform.aiv_cores);
+    let Job { platform, rows, length, groups, smooth, .. } = *job;
+    let cores = platform.aiv_cores;
     let Even { long, short, .. } = Even::new(rows, cores);
     // The kernel's offsets reach the start of the last core's rows, and the end of a core's own.
     job.ensure_narrow(long.max(rows - short.max(1)) * length)?;
@@ -109,11 +117,11 @@ fn split_rows(job: &Job) -> Result<(bool, Mode, Data)> {
 /// Cuts each row among `cores`, on whole bytes of `y`.
 fn share_rows(job: &Job, cores: i64, slice: i64) -> Result<Data> {
     job.ensure_narrow(job.x.elements())?;
-    let (length, per_byte) = (job.x.dim(-1), 8 / job.dst_type.bits());
+    let (length, per_byte) = (job.length, 8 / job.dst_type.bits());
     let bytes = Even::new(length / per_byte, cores);
     let (long, short) = (bytes.long * per_byte, bytes.short * per_byte);
     Ok(Data {
-        core_num: (job.x.rows() * cores).fit()?,
+        core_num: (job.rows * cores).fit()?,
         row_len: length.fit()?,
         head_core_num: cores.fit()?,
         row_per_head_core: long.fit()?,

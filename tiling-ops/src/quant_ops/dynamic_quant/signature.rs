@@ -81,7 +81,9 @@ pub(super) struct DynamicQuantV2<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     pub(super) platform: &'a Platform,
-    pub(super) x: Tensor<'a>,
+    pub(super) x: &'a Tensor<'a>,
+    pub(super) rows: i64,
+    pub(super) length: i64,
     pub(super) smooth: bool,
     /// 0 without `group_index`.
     pub(super) groups: i64,
@@ -93,38 +95,20 @@ pub(super) struct Job<'a> {
     pub(super) has_offset: bool,
 }
 
-impl<'a> TryFrom<&DynamicQuant<'a>> for Job<'a> {
+impl<'a> TryFrom<&'a DynamicQuant<'a>> for Job<'a> {
     type Error = Error;
 
-    fn try_from(op: &DynamicQuant<'a>) -> Result<Self> {
-        let DynamicQuant { platform, x, smooth_scales, group_index, scale, dst_type, .. } = *op;
-        let ub = platform.ub_size;
-        ensure!(ub >= LEAST_UB, [platform], "ub_size is {ub}, but must be at least {LEAST_UB}");
-        ensure_pairs(x, dst_type)?;
-        ensure!(
-            x.elements() > 0 || (platform.is_regbase() && scale.elements() == 0),
-            [x],
-            "is {x}, but may be empty only on Ascend950, and only if scale is empty too"
-        );
-        Ok(Self {
-            platform,
-            x,
-            smooth: smooth_scales.is_some(),
-            groups: count_groups(smooth_scales, group_index)?,
-            dst_type,
-            dst_type_max: HIFLOAT8_MAX,
-            granularity: Granularity::Token,
-            symmetric: true,
-            has_offset: false,
-        })
+    fn try_from(op: &'a DynamicQuant<'a>) -> Result<Self> {
+        let DynamicQuant { platform, x, smooth_scales, group_index, scale, dst_type, .. } = op;
+        Self::new(platform, x, [smooth_scales, group_index], scale, *dst_type)
     }
 }
 
-impl<'a> TryFrom<&DynamicQuantV2<'a>> for Job<'a> {
+impl<'a> TryFrom<&'a DynamicQuantV2<'a>> for Job<'a> {
     type Error = Error;
 
-    fn try_from(op: &DynamicQuantV2<'a>) -> Result<Self> {
-        let DynamicQuantV2 { platform, x, smooth_scales, group_index, y, scale, offset, .. } = *op;
+    fn try_from(op: &'a DynamicQuantV2<'a>) -> Result<Self> {
+        let DynamicQuantV2 { platform, x, smooth_scales, group_index, scale, offset, .. } = op;
         let DynamicQuantV2 { dst_type, quant_mode, dst_type_max, .. } = *op;
         ensure!(
             quant_mode == Granularity::Token || platform.is_regbase(),
@@ -144,13 +128,13 @@ impl<'a> TryFrom<&DynamicQuantV2<'a>> for Job<'a> {
             [offset, scale],
             "offset is {offset}, but must have the shape of scale, {scale}"
         );
-        let common = DynamicQuant { platform, x, smooth_scales, group_index, y, scale, dst_type };
+
         Ok(Self {
             dst_type_max: if dst_type_max < 1e-6 { HIFLOAT8_MAX } else { dst_type_max },
             granularity: quant_mode,
             symmetric: op.is_symmetrical,
             has_offset: true,
-            ..Self::try_from(&common)?
+            ..Self::new(platform, x, [smooth_scales, group_index], scale, dst_type)?
         })
     }
 }
@@ -166,14 +150,56 @@ fn count_groups(smooth_scales: Option<Tensor>, group_index: Option<Tensor>) -> R
     Ok(groups)
 }
 
-impl Job<'_> {
-    /// The kernels count rows and smooth scales in 32 bits, and also this `reach` into `x`.
-    pub(super) fn ensure_narrow(&self, reach: i64) -> Result<()> {
-        let (x, limit) = (self.x, i64::from(u32::MAX));
+impl<'a> Job<'a> {
+    /// A symmetric job for each token, from the arguments that both operators have.
+    fn new(
+        platform: &'a Platform,
+        x: &'a Tensor<'a>,
+        [smooth_scales, group_index]: [&Option<Tensor>; 2],
+        scale: &Tensor,
+        dst_type: DType,
+    ) -> Result<Self> {
+        let ub = platform.ub_size;
+        ensure!(ub >= LEAST_UB, [platform], "ub_size is {ub}, but must be at least {LEAST_UB}");
+        ensure_pairs(*x, dst_type)?;
         ensure!(
-            reach <= limit && x.rows() <= i32::MAX.into() && x.dim(-1) * self.groups <= limit,
+            x.elements() > 0 || (platform.is_regbase() && scale.elements() == 0),
             [x],
-            "is {x}, but the kernel counts its rows in 31 bits and its offsets in 32"
+            "is {x}, but may be empty only on Ascend950, and only if scale is empty too"
+        );
+        let (rows, length, groups) =
+            (x.rows(), x.dim(-1), count_groups(*smooth_scales, *group_index)?);
+        ensure!(
+            rows <= i32::MAX.into() || x.elements() == 0,
+            [x],
+            "is {x}, but must have under 2^31 rows"
+        );
+        ensure!(
+            smooth_scales.is_none_or(|it| it.elements() <= u32::MAX.into()),
+            [smooth_scales, x],
+            "the kernel takes under 2^32 smooth scales"
+        );
+        Ok(Self {
+            platform,
+            x,
+            rows,
+            length,
+            smooth: smooth_scales.is_some(),
+            groups,
+            dst_type,
+            dst_type_max: HIFLOAT8_MAX,
+            granularity: Granularity::Token,
+            symmetric: true,
+            has_offset: false,
+        })
+    }
+
+    /// The kernel holds offsets into `x` of up to `reach` in 32 bits.
+    pub(super) fn ensure_narrow(&self, reach: i64) -> Result<()> {
+        ensure!(
+            reach <= u32::MAX.into(),
+            [x],
+            "needs an offset of {reach}, but the kernel has 32 bits"
         );
         Ok(())
     }

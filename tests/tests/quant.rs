@@ -108,3 +108,11 @@ fn arguments_that_disagree_are_both_blamed() {
     });
     assert_eq!(culprits(per_head), ["axis", "scale"]);
 }
+
+#[test]
+fn only_the_older_struct_is_registered_with_cann() -> Result<()> {
+    let classes = tiling_core::cpp::registered_classes(Call::new("DynamicQuantV2", A2)?.operator)?;
+    let names = Vec::from_iter(classes.iter().map(|(name, layout)| (name.as_str(), layout.name)));
+    assert_eq!(names, [("DynamicQuantV2", "DynamicQuantTilingData")]);
+    Ok(())
+}

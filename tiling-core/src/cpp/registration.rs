@@ -98,8 +98,11 @@ fn gives_way(strategy: Strategy, other: Strategy) -> bool {
 /// The operator's names in the factory, each with its class.
 fn entries(source: &Source) -> Result<Vec<(String, &'static str)>> {
     let operator = source.name;
-    let yields = |it: Strategy| source.strategies.iter().any(|&other| gives_way(it, other));
-    let registered = Vec::from_iter(source.strategies.iter().filter(|&&it| !yields(it)));
+    let all = || source.strategies.iter().copied();
+    let yielding = all().filter(|&it| all().any(|other| gives_way(it, other)));
+    let yielding = Vec::from_iter(yielding.map(|it| it.data().name));
+    let yields = |it: &Strategy| it.key().is_template() && yielding.contains(&it.data().name);
+    let registered = Vec::from_iter(all().filter(|it| !yields(it)));
     let strategies = || registered.iter().map(|it| (it, it.data().name));
     let conventional = format!("{operator}TilingData");
     let (_, default) = strategies()

@@ -17,7 +17,7 @@
 #![cfg_attr(not(feature = "host"), no_std)]
 
 pub mod dynamic_block_quant;
-#[cfg(feature = "elementwise")]
+#[cfg(any(feature = "elementwise", feature = "dormant"))]
 pub mod elementwise;
 pub mod gelu_quant;
 pub mod hc_pre;
@@ -25,7 +25,7 @@ pub mod hc_pre;
 mod limits;
 pub mod ones_like;
 pub mod quant;
-#[cfg(feature = "quant")]
+#[cfg(any(feature = "quant", feature = "dormant"))]
 pub mod quant_ops;
 
 pub use quant::RoundMode;

@@ -32,3 +32,6 @@ mod sin;
 mod zeros_like;
 
 pub use keys::{AbsGradKey, AbsKey, ExpForm, ExpKey, Float, FloatKey, ZerosLikeKey};
+
+#[cfg(feature = "host")]
+tiling_core::stock_operators!(if cfg!(feature = "elementwise"));

@@ -1,3 +1,4 @@
 //! The `tiling` command with the stock operators.
 
 tiling_cli::main!(tiling_ops);
+tiling_core::stock_operators!(all);

@@ -10,10 +10,6 @@ use tiling_core::op::{AttrValue, Operator, Registry};
 use tiling_core::{Call, Result, Tensor, TensorDesc, op_args};
 use tiling_ops as _;
 
-/// The files of cases, in the committed sample and in the full conformance data alike.
-pub const CASE_FILES: [&str; 5] =
-    ["ones_like", "gelu_quant", "dynamic_block_quant", "hc_pre", "upstream_faults"];
-
 /// Arguments whose strategy is in another crate.
 #[op_args(Elsewhere)]
 pub struct Elsewhere<'a> {

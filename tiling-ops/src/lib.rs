@@ -1,4 +1,7 @@
-//! Tilings of four of CANN's operators, whose plans their unchanged kernels read.
+//! Tilings of CANN's operators, whose plans their unchanged kernels read.
+//!
+//! OnesLike, GeluQuant, DynamicBlockQuant and HcPre are always there. The features `elementwise` and
+//! `quant` add more. A program's own operator of the same name replaces one of these.
 //!
 //! Each module holds an operator's struct and key. With the feature `host`, which is on by default,
 //! linking the crate also registers the tilings; without it the crate is `no_std`.

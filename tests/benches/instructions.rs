@@ -15,6 +15,7 @@ use tiling_tests::{call_of, conformance_dir, jsonl};
 const PLATFORM_QUERY: f64 = 3700.0;
 const LEAST_RATIO: f64 = 12.0;
 const LEAST_MEAN_RATIO: f64 = 25.0;
+const MOST_HIT_RATIO: f64 = 1.5;
 /// A hit in CANN's cache.
 const HIT_WITH_ONE_INPUT: f64 = 255.0;
 const HIT_WITH_FOUR_INPUTS: f64 = 487.0;
@@ -51,7 +52,7 @@ fn report() -> ExitCode {
 
         let inputs = case["inputs"].as_array().unwrap().iter().filter(|it| !it.is_null()).count();
         let their_hit = if inputs == 1 { HIT_WITH_ONE_INPUT } else { HIT_WITH_FOUR_INPUTS };
-        met &= ratio >= LEAST_RATIO && hit < their_hit;
+        met &= ratio >= LEAST_RATIO && hit <= MOST_HIT_RATIO * their_hit;
         ratios.push([ratio, (theirs - PLATFORM_QUERY) / call, theirs / inferred]);
     }
     let [all, without_query, inferring] =

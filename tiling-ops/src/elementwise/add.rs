@@ -15,7 +15,7 @@ const ENGINE: BroadcastEngine<2> = BroadcastEngine::new(|kernel| match kernel.in
 });
 
 /// The sum of two tensors.
-#[op_tiling(Add, soc = [Ascend950], cores = Vector, engine = ENGINE)]
+#[op_tiling(Add, soc = [Ascend950], cores = Vector, kernel_file = "add_apt", engine = ENGINE)]
 #[combinations(of = [x1, x2, y], dtypes = [
     [Bf16; 3], [F16; 3], [F32; 3], [I32; 3], [U8; 3], [I8; 3], [I64; 3], [Bool; 3],
     [Complex32; 3], [Complex64; 3],

@@ -24,7 +24,7 @@ use crate::{DType, Error, Operand, Platform, Result};
 /// A rule as a function. `None` means that it reads what is not known.
 type Rule<T> = fn(&Scope<'_>) -> Result<Option<T>>;
 
-/// What a [`Rule`] returns if it cannot tell.
+/// What a rule returns if it cannot tell.
 pub const fn unknown<T>() -> Result<Option<T>> {
     Ok(None)
 }

@@ -11,7 +11,7 @@ use crate::op::{
     AttrDomain, AttrKind, AttrParam, AttrValue, Operator, Setup, Signature, TensorParam,
 };
 use crate::unwind::contain;
-use crate::{DType, DTypeSet, Error, Family, Format, Platform, Result, TensorRef};
+use crate::{DType, DTypeSet, Error, Family, Format, Platform, Result, TensorRef, ensure};
 
 /// CANN compiles a kernel for each column. Its own operators have under 200.
 const MAX_COLUMNS: usize = 4096;
@@ -111,14 +111,12 @@ impl Search {
             self.found.insert(
                 scope.tensors.iter().flatten().map(|it| (it.dtype, it.format.code())).collect(),
             );
-            let message = format_args!(
+            ensure!(
+                self.found.len() <= MAX_COLUMNS,
+                [op],
                 "has over {MAX_COLUMNS} columns; tie tensors together with `dtype = ...` or `#[combinations]`"
             );
-            return if self.found.len() > MAX_COLUMNS {
-                Err(Error::refused(&["op"], message))
-            } else {
-                Ok(())
-            };
+            return Ok(());
         };
         if self.only.is_some_and(|column| column.cell(position).0.is_none()) {
             return self.extend_by(Vec::new(), scope, ties);

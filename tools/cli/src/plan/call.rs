@@ -107,7 +107,7 @@ pub(super) fn fill_slots<'a>(
 ) -> Result<Vec<Slot>> {
     let (given, count) = (operands.len(), declared.len());
     if operands.iter().skip(count).any(|tensors| !tensors.is_empty()) {
-        let message = format_args!("there are {given}, but the operator has {count}");
+        let message = format!("there are {given}, but the operator has {count}");
         return Err(Error::refused(&[side], message));
     }
     let fill = |((name, arity), tensors): ((&str, Arity), OperandDesc)| {

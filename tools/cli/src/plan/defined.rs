@@ -26,7 +26,7 @@ impl FullCall {
         for slot in inputs.iter().chain(&outputs) {
             if let Some(tensor) = slot.tensors.iter().find(|it| it.shape.iter().any(|&dim| dim < 0))
             {
-                let message = format_args!("is {tensor}, but no dim may be negative");
+                let message = format!("is {tensor}, but no dim may be negative");
                 return Err(Error::refused(&[&slot.name], message));
             }
         }

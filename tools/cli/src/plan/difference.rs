@@ -41,7 +41,7 @@ pub(super) fn in_data(
         found.extend(
             words.filter(|((ours, theirs), _)| ours.iter().zip(*theirs).any(|(a, b)| a != b)).map(
                 |((ours, theirs), at)| {
-                    let name = format_args!("the data at byte {at}");
+                    let name = format!("the data at byte {at}");
                     Difference::new(name, hex::encode(ours), hex::encode(theirs))
                 },
             ),

@@ -25,7 +25,7 @@ impl Judge<'_> {
                 .check_overlap(tensor, &regions)
                 .and_then(|()| self.check_gap(tensor, &regions, wrote_any));
             if let Err(error) = checked {
-                let message = format_args!("the writes to {}: {error}", tensor.label());
+                let message = format!("the writes to {}: {error}", tensor.label());
                 self.verdict.report.add(FindingKind::Unsupported, None, message);
             }
         }
@@ -39,7 +39,7 @@ impl Judge<'_> {
                 format_args!("writes the input {}", tensor.label()),
             ),
             Some(output) if output.written == Some(false) => {
-                let message = format_args!(
+                let message = format!(
                     "writes {}, which is declared not `written` in this call",
                     tensor.label()
                 );

@@ -52,7 +52,7 @@ pub(super) fn run(args: &Args, out: &mut Stdout) -> Result<Outcome> {
         compared?;
         if let Some(count) = recording.map(Recording::write).transpose()? {
             out.flush()?;
-            let message = format_args!("{count} answers in {}", path.display());
+            let message = format!("{count} answers in {}", path.display());
             output::tell(Style::Good, "recorded", message);
         }
     }

@@ -72,8 +72,7 @@ impl Folder {
         if found.iter().any(|it| it.item.0 != found[0].item.0) {
             let names =
                 Vec::from_iter(found.iter().take(8).map(|it| it.item.0.as_str())).join(", ");
-            let cause =
-                format_args!("holds several operators, such as {names}; choose one with --op");
+            let cause = format!("holds several operators, such as {names}; choose one with --op");
             return Err(Error::in_file(&args.source, cause));
         }
         match found.into_iter().min_by_key(|it| it.item.1.is_err()) {

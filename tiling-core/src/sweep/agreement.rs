@@ -30,12 +30,23 @@ pub(super) fn check(call: &Call, tiler: &Tiler, plan: &Planned) -> Result<()> {
 
 fn check_inference(call: &Call, outputs: &[Output]) -> Result<()> {
     let Call { operator, setup, .. } = call;
-    let inferred = call
-        .with_operands(|inputs, _| operator.infer_on(&[&setup.platform], &setup.attrs, inputs))
-        .map_err(|error| {
-            Error::bug(format_args!("the call is planned, but inference refuses it: {error}"))
-        })?;
-    let all = operator.signature().outputs.iter().zip(outputs).zip(&inferred);
+    let declared = || operator.signature().outputs.iter().zip(outputs);
+    // A tiling does not check an output that it leaves unwritten, whose rule may well overflow.
+    let blames_unwritten = |error: &Error| {
+        let blamed = error.culprits().first();
+        declared().any(|(param, it)| !it.written && blamed.is_some_and(|name| name == param.name))
+    };
+    let inferred =
+        call.with_operands(|inputs, _| operator.infer_on(&[&setup.platform], &setup.attrs, inputs));
+    let inferred = match inferred {
+        Ok(inferred) => inferred,
+        Err(error) if blames_unwritten(&error) => return Ok(()),
+        Err(error) => {
+            let message = format!("the call is planned, but inference refuses it: {error}");
+            return Err(Error::bug(message));
+        }
+    };
+    let all = declared().zip(&inferred);
     // Later rules may follow an output that is absent or not checked, which inference cannot know.
     for ((param, actual), inferred) in
         all.take_while(|((_, it), _)| it.written && !it.tensors.is_empty())

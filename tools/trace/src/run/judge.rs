@@ -111,8 +111,10 @@ impl<'a> Judge<'a> {
                     let buffers = buffers.iter().map(|(bytes, copies, site)| {
                         Buffer::new(name(site), *bytes).times(*copies)
                     });
+                    // A footprint is in whole blocks, which an overridden UB need not be.
+                    let whole_ub = Buffer::new("", self.invocation.platform.ub_size).footprint();
                     let stage = match Vec::from_iter(buffers)[..] {
-                        [all] if all.footprint() == self.invocation.platform.ub_size => {
+                        [all] if all.footprint() == whole_ub => {
                             Stage::new(ALL_OF_UB, [Buffer::new(all.name, reach)])
                         }
                         ref each => Stage::new("", each.iter().copied()),

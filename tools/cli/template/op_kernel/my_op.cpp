@@ -1,4 +1,4 @@
-// y = x1 + alpha * x2. Each core computes one run of y, a tile at a time.
+// y = x1 + alpha * x2. Each core computes its own range of y, one tile at a time.
 #include "kernel_operator.h"
 #include "my_op_tiling_data.h"
 #include "my_op_tiling_key.h"

@@ -12,13 +12,13 @@
 
 #ifndef TILING_STRUCT_MyOpTilingData
 #define TILING_STRUCT_MyOpTilingData 0x1d5c5d6f
-/// Each core computes one run of `y`, a tile at a time.
+/// Each core computes its own range of `y`, one tile at a time.
 typedef struct MyOpTilingData {
-    /// The elements of each core but the last.
+    /// The number of elements that each core computes, except for the last core.
     int64_t perCore;
-    /// The elements of the last core.
+    /// The number of elements that the last core computes.
     int64_t lastCore;
-    /// The elements that go through UB at once.
+    /// The number of elements in one tile.
     uint32_t tile;
     /// The factor of `x2`.
     float alpha;

@@ -2,14 +2,14 @@ use tiling_core::prelude::*;
 
 tiling_cann::export!();
 
-/// Each core computes one run of `y`, a tile at a time.
+/// Each core computes its own range of `y`, one tile at a time.
 #[tiling_data]
 pub struct MyOpTilingData {
-    /// The elements of each core but the last.
+    /// The number of elements that each core computes, except for the last core.
     pub per_core: i64,
-    /// The elements of the last core.
+    /// The number of elements that the last core computes.
     pub last_core: i64,
-    /// The elements that go through UB at once.
+    /// The number of elements in one tile.
     pub tile: u32,
     /// The factor of `x2`.
     pub alpha: f32,
@@ -32,10 +32,12 @@ fn plan(
     #[output(dtype = x1, shape = x1)] y: Tensor,
     #[attr(default = 1.0)] alpha: f32,
 ) -> Result<Plan<MyOpTilingData, Key>> {
+    // Cores copy in blocks of 32 bytes, so no two of them may share a block.
     let size = y.dtype().size();
     let block = 32 / size;
     let cores = Tiles::deal_aligned(y.elements(), platform.aiv_cores, block);
 
+    // A core that has only one tile gains nothing from a second copy of its buffers.
     let buffers = ["x1", "x2", "y"].map(|name| Buffer::new(name, size).double());
     let tile = Ub::of(platform).items(buffers, block)?.min(cores.size);
     let copies = if tile < cores.size { 2 } else { 1 };

@@ -28,9 +28,17 @@
 //!
 //! # Features
 //!
-//! `host`, which is on by default, has all that runs on the host: operators (`op`), splitting
-//! (`split`), proofs (`verify`, `sweep`), the `runtime` and C++ output (`cpp`). Without it the crate
-//! is `no_std`, needs no allocator, and has [`layout`] and [`key`], which a kernel needs.
+//! - `host` is on by default, and has everything that runs on the CPU: operators (`op`), the
+//!   arithmetic of splitting work (`split`), checks of plans (`verify`, `sweep`), the `runtime`,
+//!   and generated C++ (`cpp`). Without it, the crate is `no_std` and needs no allocator. It then
+//!   has [`layout`] and [`key`], which are all that a kernel needs.
+//! - `library` is on by default, and has the structs of CANN's libraries, such as `TCubeTiling`.
+//!
+//! # Terms
+//!
+//! CANN is Huawei's toolkit for these NPUs, and a SoC is one model of the chip. An attr is an
+//! operator's argument that is not a tensor. UB is the unified buffer, a core's own fast memory,
+//! and never means undefined behaviour here. The manual's `docs/glossary.md` has the other terms.
 
 #![cfg_attr(not(feature = "host"), no_std)]
 

@@ -19,8 +19,9 @@
 /// It implements [`TilingData`](crate::TilingData), `Clone`, `Copy`, `Debug` and an all-zero
 /// `Default`. Write it before any `derive`. Each field is a [`Field`](crate::layout::Field).
 ///
-/// It may have `repr(align)` or `repr(packed)`, and type and const parameters. On an alias of one
-/// instance, the macro checks `size`, `max_size`, `dense` and `matches` for that instance.
+/// The struct may have `repr(align)` or `repr(packed)`, and type and const parameters. To check one
+/// instance of a generic struct, put the macro on an alias of it, with `size`, `max_size`, `dense`
+/// or `matches`. The manual's `docs/structs.md` explains each option.
 ///
 /// | Option | Effect |
 /// |---|---|
@@ -53,7 +54,8 @@ pub use tiling_macros::tiling_data;
 ///
 /// It implements [`TilingEnum`](crate::TilingEnum), `Clone`, `Copy`, `Debug` and `Eq`. As an attr,
 /// a variant is chosen by its name in snake_case, or by `#[tiling(name = "...")]`. A field needs an
-/// integer `repr` and a variant that is 0. The one option is `crate = path`.
+/// integer `repr` and a variant that is 0. The options are `zerocopy`, which derives that crate's
+/// traits, and `crate = path`.
 pub use tiling_macros::tiling_enum;
 
 /// Makes a struct a typed [`TilingKey`](crate::TilingKey): decimal digits, or a template key.
@@ -72,7 +74,8 @@ pub use tiling_macros::tiling_enum;
 /// assert!(Key::decode(1051).is_err());
 /// ```
 ///
-/// Each field is a [`KeyPart`](crate::key::KeyPart).
+/// Each field is one part of the key, and its type is a [`KeyPart`](crate::key::KeyPart). The
+/// manual's `docs/keys.md` explains each option.
 ///
 /// | Option | Effect |
 /// |---|---|
@@ -81,16 +84,18 @@ pub use tiling_macros::tiling_enum;
 /// | `only = PATTERN` | the combinations that have a kernel |
 /// | `matches = "key.h"` | fails the build unless that header declares the same template key, and selects all of ours |
 /// | `crate = path` | where `tiling_core` is |
-/// | `#[key(digit = D, width = W)]` | `W` digits, or one, from that worth 10<sup>`D`</sup> up |
-/// | `#[key(bits = B)]` | a template's `UINT`: `B` bits hold the value's position in `values` |
+/// | `#[key(digit = D, width = W)]` | takes `W` digits, by default one, starting `D` places from the right |
+/// | `#[key(bits = B)]` | makes it a template's `UINT`: `B` bits hold the value's position in `values` |
 /// | `#[key(values = [A, B..=C])]` | the values allowed |
 /// | `#[key(none = N)]` | on an `Option`, the number that stands for `None` |
 pub use tiling_macros::tiling_key;
 
 /// Registers a function as an operator's tiling, or as one of its strategies.
 ///
-/// The parameters declare the operator, in CANN's index order. A function that takes only a
-/// reference to an [`op_args`] struct is one strategy among those that share it.
+/// The parameters declare the operator's inputs, outputs and attrs, each in the order in which CANN
+/// passes them. An operator can also have several tiling functions, called strategies. Each of
+/// those takes only a reference to an [`op_args`] struct. The manual's `docs/signatures.md` and
+/// `docs/strategies.md` explain each option.
 ///
 /// ```
 /// # use tiling_core::prelude::*;
@@ -108,25 +113,26 @@ pub use tiling_macros::tiling_key;
 ///
 /// | Option, after the operator's name | Effect |
 /// |---|---|
-/// | `soc = [Family, ...]`, `when = fn(&Platform) -> bool` | where it is tried |
-/// | `args = Args` | the [`op_args`] struct, if the function takes what that converts to with `TryFrom` |
+/// | `soc = [Family, ...]`, `when = fn(&Platform) -> bool` | the platforms on which it is tried |
+/// | `args = Args` | the [`op_args`] struct, if the function takes another type that is made from it with `TryFrom` |
 /// | `priority = N` | the lowest runs first; the default is 0 |
 /// | `keys = PATTERN` | the values of its key type that it may return |
 /// | `core_type = Vector`, `Cube` or `Mix` | the [cores](crate::op::CoreType) of one block |
 /// | `kernel = fn(&mut Core, &Data, Key) -> Result<()>` | what the kernel does, to [`verify`](crate::verify) |
+/// | `engine = ENGINE` | takes that description from an engine of `tiling-engines` |
 /// | `kernel_file = "name"` | the kernel's file on its SoCs, for a generated `OpDef` |
 /// | `cores = Vector` | says that the operator uses [no cube core](crate::op::Cores) |
 /// | `matches = "op_def.cpp"` | fails the build where that `OpDef`, or an ini of `op_build`, differs |
 /// | `matches_soc = [Family, ...]` | the SoCs of that file to compare; the default is all |
 /// | `crate = path` | where `tiling_core` is |
 ///
-/// Below it, each `#[combinations(of = [x, y], dtypes = [[F16, I8], ...])]` ties dtypes together. It
-/// may have `formats`, `soc` and `when` too.
+/// Below the macro, each `#[combinations(of = [x, y], dtypes = [[F16, I8], ...])]` lists the dtypes
+/// that may go together. It can also have `formats`, `soc` and `when`.
 ///
 /// | Parameter | Types | Options |
 /// |---|---|---|
-/// | `#[input]` | [`Tensor`](crate::Tensor), [`HostTensor`](crate::HostTensor), or an `Option` or [`TensorList`](crate::TensorList) of one | `dtype`, `shape`, `rank`, `format`, `nonempty`, `name`, `read` |
-/// | `#[output]` | the same | the same, but `written` for `read`, and `in_place` |
+/// | `#[input]` | [`Tensor`](crate::Tensor), [`HostTensor`](crate::HostTensor), [`StridedTensor`](crate::StridedTensor), or an `Option` or [`TensorList`](crate::TensorList) of one | `dtype`, `shape`, `rank`, `format`, `nonempty`, `name`, `read` |
+/// | `#[output]` | the same | `dtype`, `shape`, `rank`, `format`, `nonempty`, `name`, `written`, `in_place` |
 /// | `#[attr]` | `i64`, `f32`, `bool`, `&str`, `DType`, a [`tiling_enum`] enum, slices | `default`, `one_of`, `range`, `examples`, `name` |
 /// | `#[compile_info]` | a reference to a [`CompileInfo`](crate::CompileInfo) | |
 /// | none | `&Platform`, [`Determinism`](crate::Determinism) | |

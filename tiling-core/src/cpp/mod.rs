@@ -1,4 +1,4 @@
-//! C and C++ for the kernel's side, written from the Rust structs.
+//! Generates the C and C++ that a kernel needs from the Rust declarations.
 //!
 //! | Function | Writes | For |
 //! |---|---|---|

@@ -1,8 +1,8 @@
-//! Tiling keys: the number that selects a kernel variant, as a type.
+//! Types for the tiling key, which is the number that selects a variant of the kernel.
 //!
-//! A key is a [`tiling_key`](crate::tiling_key) struct, a [`tiling_enum`](crate::tiling_enum)
-//! enum, `()` for a kernel whose only key is 0, or a bare `u64`, of which every value counts as
-//! declared.
+//! A key is a [`tiling_key`](crate::tiling_key) struct or a [`tiling_enum`](crate::tiling_enum)
+//! enum. It can also be `()`, for a kernel whose only key is 0, or a bare `u64`, which allows any
+//! value.
 
 pub(crate) mod codec;
 pub(crate) mod matches;

@@ -1,7 +1,8 @@
-//! Tries an operator on calls that are made up from its own declaration.
+//! Tests an operator on random calls that are made up from its signature.
 //!
-//! Each plan is [verified](crate::verify), and a failure is shrunk to a minimal call that
-//! `tiling plan` repeats. In an operator's crate it takes one line:
+//! Each plan is [verified](crate::verify). A call that fails is made as simple as possible, and is
+//! printed as a `tiling plan` command that repeats it. In an operator's crate, the test is one
+//! line:
 //!
 //! ```
 //! # use tiling_core::prelude::*;

@@ -1,8 +1,9 @@
-//! Proves a plan without an NPU.
+//! Checks a plan without an NPU.
 //!
-//! A strategy with `kernel = function` describes what its kernel does with the *decoded bytes*: the
-//! function is called once for each [`Core`], and says which [`Region`]s that core touches and
-//! which buffers it holds. From that, [`verify`] checks that
+//! A tiling with the option `kernel = function` describes what its kernel does with the plan's
+//! struct. That function is called once for each [`Core`]. It says which [`Region`]s of the tensors
+//! the core touches, and which buffers it holds in its unified buffer (UB). From that, [`verify`]
+//! checks that
 //!
 //! - each output element is written exactly once, and each reduced element read exactly once;
 //! - nothing is out of bounds, no copy loses part of a block, and no integer wraps;
@@ -11,7 +12,7 @@
 //! - a plan that skips its launch leaves nothing unwritten;
 //! - the block dim and the schedule mode suit the kernel's barriers, and the key is a declared one.
 //!
-//! The cost grows with cores, not with elements.
+//! The time for a check grows with the number of cores, and not with the size of the tensors.
 //!
 //! A tool that learns what the cores do in another way fills a [`Report`] itself, and checks it
 //! with [`cover`], [`Report::check_blocks`] and [`Report::compare`].

@@ -1,8 +1,10 @@
 //! Tilings for kernels that are written on CANN's elementwise and broadcast templates.
 //!
-//! Such a kernel declares its arithmetic as a C++ type, the DAG, and its tiling leaves the split to
-//! `ElewiseBaseTiling` or `BroadcastBaseTiling`. `ElementwiseEngine` and `BroadcastEngine` give the
-//! same plans as those two, and describe the kernel too. The author states what the DAG needs:
+//! Such a kernel declares its arithmetic as a graph of C++ types, the DAG. Its C++ tiling leaves
+//! the split to CANN's `ElewiseBaseTiling` or `BroadcastBaseTiling`. `ElementwiseEngine` and
+//! `BroadcastEngine` give the same plans as those two classes, and also describe the kernel for
+//! verification. You state only how many buffers the DAG needs, and the sizes of its elements. The
+//! manual's `docs/engines.md` shows how to find those.
 //!
 //! ```
 //! # #[cfg(feature = "host")] {

@@ -1,9 +1,9 @@
 //! Lets CANN, or any C or C++ host, load operator tilings written in Rust.
 //!
 //! Add [`export!`] to an operator crate, and `tiling cann build` makes the library that CANN loads.
-//! That command is a thin layer over the module `package`, which needs the feature of that name.
+//! To do the same from Rust, turn on the feature `package` and use the module of that name.
 //!
-//! Underneath is the C ABI of [`C_HEADER`].
+//! CANN and other hosts call the crate through a C ABI, which [`C_HEADER`] declares.
 
 #[allow(unsafe_code, reason = "the C ABI")]
 mod abi;

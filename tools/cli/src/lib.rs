@@ -1,7 +1,8 @@
-//! The `tiling` command, as a library: one line gives an operator crate its own.
+//! The `tiling` command as a library, so that an operator crate can have the command for its own
+//! operators. Write [`main!`] in the crate's `main.rs`.
 //!
-//! The default feature `stock-operators` builds the stock binary. A crate that uses [`main!`] can
-//! turn it off, and then does not build `tiling-ops`.
+//! The default feature `stock-operators` builds the `tiling` binary, with the operators of
+//! `tiling-ops`. A crate that uses [`main!`] can turn it off, and then does not build those.
 
 mod call;
 mod cases;

@@ -1,8 +1,9 @@
 //! Checks a plan against the source of the real kernel, without an NPU.
 //!
-//! A [`Kernel`] is built for the host against a stand-in for Ascend C, which computes nothing and
-//! records where each core's bytes would go. The result is a [`Report`](tiling_core::verify::Report)
-//! whose findings name the core, the file and the line.
+//! A [`Kernel`] is compiled for the CPU against an imitation of Ascend C, the kernel language. The
+//! imitation computes nothing, but records where each core would read and write. The result is a
+//! [`Report`](tiling_core::verify::Report), in which each fault names the core, the file and the
+//! line.
 //!
 //! ```no_run
 //! use tiling_core::{Call, DType};

@@ -17,15 +17,15 @@ pub(crate) struct PlatformArgs {
     /// A CANN platform file, in place of --soc
     #[arg(long, value_name = "FILE", group = "platform")]
     ini: Option<PathBuf>,
-    /// Override its vector cores
+    /// Override the SoC's number of vector cores
     #[arg(long, value_name = "N", requires = "platform")]
     #[arg(value_parser = whole::<i64>, allow_negative_numbers = true)]
     aiv_cores: Option<i64>,
-    /// Override its cube cores
+    /// Override the SoC's number of cube cores
     #[arg(long, value_name = "N", requires = "platform")]
     #[arg(value_parser = whole::<i64>, allow_negative_numbers = true)]
     aic_cores: Option<i64>,
-    /// Override its UB
+    /// Override the size of each core's unified buffer (UB)
     #[arg(long, value_name = "BYTES", requires = "platform")]
     #[arg(value_parser = whole::<i64>, allow_negative_numbers = true)]
     ub_size: Option<i64>,

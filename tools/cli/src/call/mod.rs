@@ -16,7 +16,7 @@ pub(crate) struct CallArgs {
     /// Ask for reproducible results
     #[arg(long)]
     deterministic: bool,
-    /// The JSON for the operator's parse step
+    /// The JSON that the kernel's build would leave for the tiling
     #[arg(long, value_name = "JSON", allow_hyphen_values = true)]
     compile_info: Option<String>,
     #[command(flatten, next_help_heading = "Platform")]

@@ -33,7 +33,8 @@ pub(crate) struct Args {
     /// Write nothing; show a diff and fail if a file is stale
     #[arg(long)]
     check: bool,
-    /// Only this family of SoCs, or this SoC's [default: all that have a tiling]
+    /// Generate for only this family of SoCs, or the family of this SoC
+    /// [default: all that have a tiling]
     #[arg(long, value_name = "FAMILY", value_delimiter = ',')]
     soc: Vec<String>,
 }

@@ -38,13 +38,13 @@ pub(crate) struct Args {
     /// An operator, or a struct that one uses
     #[arg(value_name = "OP|STRUCT")]
     name: String,
-    /// Declare and register the structs with CANN's macros, for a kernel that stays unchanged
+    /// Declare and register the structs with CANN's macros, for a kernel that includes no struct
     #[arg(long, conflicts_with_all = ["constexpr", "of_a_call"])]
     cann: bool,
     /// Add a typed C++ function that plans a call, for a host that launches the kernel itself
     #[arg(long, conflicts_with_all = ["cann", "constexpr", "of_a_call"])]
     launch: bool,
-    /// Write the static_asserts that compare a kernel's DAG with what its tiling assumes
+    /// Write static_asserts that check the numbers which a tiling on an engine assumes of its kernel
     #[arg(long, conflicts_with_all = ["cann", "launch", "constexpr", "of_a_call"])]
     assertions: bool,
     /// Write one call's plan as a constexpr value of this name

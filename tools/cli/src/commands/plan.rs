@@ -25,8 +25,9 @@ Examples:
   tiling plan OnesLike --ini Ascend910B3.ini x=fp32:4096 -o plan.bin --svg plan.svg
 
 A tensor is DTYPE:DIMS[:FORMAT][@ORIGIN_DIMS[:FORMAT]][=VALUES], where DIMS is 4x1024, [4,1024]
-or scalar. Repeat the name for each tensor of a dynamic input. Outputs that are left out are
-inferred, and attrs take their defaults. `tiling describe OP` lists the names.";
+or scalar. For a view, write DIMS/STRIDES[+OFFSET], as in 2x3/1x2+8. Repeat the name for each tensor
+of a dynamic input. Outputs that are left out are inferred, and attrs take their defaults.
+`tiling describe OP` lists the names.";
 
 /// Plan one call, and show its outputs, key, cores, workspaces and fields
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ pub(crate) struct Args {
     /// Write the struct's raw bytes to a file; `-` prints them in place of the plan
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Draw the first output by core, with its tiles and buffers; `-` prints it in place of the plan
+    /// Draw the first output as SVG, coloured by core; `-` prints the picture in place of the plan
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]

@@ -54,7 +54,7 @@ struct SweepArgs {
     /// The number of calls [default: 2000]
     #[arg(long, value_name = "N", value_parser = whole::<NonZero<u64>>)]
     calls: Option<NonZero<u64>>,
-    /// Chooses the calls [default: 0]
+    /// The random seed [default: 0]
     #[arg(long, value_name = "N", value_parser = whole::<u64>)]
     seed: Option<u64>,
     /// The compile info of every call

@@ -29,14 +29,14 @@ Examples:
   tiling sweep GeluQuant --real-socs --max-elements 1000000 --skip 'x=bfloat16 quant_mode=static'
   tiling sweep GeluQuant --soc Ascend910B3 --kernel op_kernel/gelu_quant.cpp
 
-Each failure is shrunk, and printed as a `tiling plan` command. The exit status is 1 for a failure,
-which a hang, a stack overflow or an abort is too, and also if no call was planned or a strategy
-does not describe its kernel.";
+A call that fails is simplified, and printed as a `tiling plan` command. The exit status is 1 if a
+call fails, hangs, overflows the stack or aborts. It is also 1 if no call could be planned, or if a
+strategy has no description of its kernel and --kernel is not given.";
 
 /// Unless --max-elements says otherwise.
 const MOST_TRACED_ELEMENTS: u64 = 1 << 22;
 
-/// Verify the plans of many calls that are made up from an operator's declaration
+/// Make up many random calls from an operator's signature, and verify each plan
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -45,16 +45,16 @@ pub(crate) struct Args {
     /// The number of calls [default: 100000, or 500 with --kernel]
     #[arg(long, value_name = "N", value_parser = whole::<NonZero<u64>>)]
     calls: Option<NonZero<u64>>,
-    /// Chooses the calls; a seed gives the same result on any number of threads
+    /// The random seed; a seed gives the same result on any number of threads
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole::<u64>)]
     seed: u64,
     /// The most threads to use [default: one for each of this machine's cores]
     #[arg(long, value_name = "N", value_parser = whole::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
-    /// Keep to this built-in SoC; may be repeated [default: all]
+    /// Use only this built-in SoC; may be repeated [default: all]
     #[arg(long)]
     soc: Vec<String>,
-    /// Keep to the SoC of this CANN platform file
+    /// Use only the SoC of this CANN platform file
     #[arg(long, value_name = "FILE", conflicts_with = "soc")]
     ini: Option<PathBuf>,
     #[command(flatten)]

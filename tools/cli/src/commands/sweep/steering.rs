@@ -11,10 +11,10 @@ use crate::number::whole;
 
 #[derive(clap::Args, Default, PartialEq)]
 pub(crate) struct Steering {
-    /// Give no call other core counts or another UB than its SoC has
+    /// Never vary a SoC's numbers of cores or the size of its unified buffer
     #[arg(long)]
     real_socs: bool,
-    /// The most elements of any tensor
+    /// Make no tensor with more elements than this
     #[arg(long, value_name = "N", value_parser = whole::<NonZero<u64>>)]
     max_elements: Option<NonZero<u64>>,
     /// Leave out the calls that have all these arguments of `tiling plan`, as in

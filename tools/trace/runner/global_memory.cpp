@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "events.h"
@@ -158,10 +159,12 @@ uint8_t* user_workspace() { return system_workspace() + launch.system_workspace;
 
 void* tiling_data(const void* start, size_t offset, size_t bytes) {
     const size_t given = launch.data.size();
-    if (offset + bytes > (given + 7) / 8 * 8) {
-        stop("data", "takes %zu bytes of tiling data, but the plan has %zu", offset + bytes, given);
-    }
-    return const_cast<void*>(start);
+    if (offset + bytes <= (given + 7) / 8 * 8) return const_cast<void*>(start);
+    const char* message = "takes %zu bytes of tiling data, but the plan has %zu";
+    if (given > 0) stop("data", message, offset + bytes, given);
+    // An entry takes its struct before it tests the key, even if that key's kernel uses no field.
+    suspect("data", message, offset + bytes, given);
+    return calloc(offset + bytes, 1);
 }
 
 void use_global(Use use, uintptr_t address, int64_t bytes, int64_t count, int64_t pitch) {

@@ -27,7 +27,9 @@ pub(super) fn missing(
     options: &Options,
     invocation: &Invocation<'_>,
 ) -> Result<Structs> {
-    let (default, text) = match invocation.strategies.first() {
+    // A key without data still runs an entry that takes the struct of the other keys.
+    let with_data = invocation.strategies.iter().find(|strategy| strategy.data().size > 0);
+    let (default, text) = match with_data.or(invocation.strategies.first()) {
         Some(strategy) => (Some(strategy.data().name.to_owned()), of_rust(source, invocation)?),
         None if source.has("REGISTER_TILING_DEFAULT") || source.has("REGISTER_NONE_TILING") => {
             return Ok(Structs::default());

@@ -5,11 +5,15 @@ using namespace AscendC;
 
 extern "C" __global__ __aicore__ void fill(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
     GET_TILING_DATA(data, tiling);
-    TPipe pipe;
-    TQue<QuePosition::VECOUT, 2> queue;
-    pipe.InitBuffer(queue, data.buffers, data.perCore * sizeof(DTYPE_Y));
+    if (data.perCore == 0) return;
     GlobalTensor<DTYPE_Y> out;
     out.SetGlobalBuffer(reinterpret_cast<__gm__ DTYPE_Y*>(y) + GetBlockIdx() * data.perCore);
+    if (data.buffers == 0) {
+        return DataCopy(out, LocalTensor<DTYPE_Y>(TPosition::VECOUT, 0, data.perCore), data.perCore);
+    }
+    TPipe pipe;
+    TQue<QuePosition::VECOUT, 2> queue;
+    pipe.InitBuffer(queue, data.buffers, data.bufferBytes);
     DataCopy(out, queue.AllocTensor<DTYPE_Y>(), data.perCore);
 }
 

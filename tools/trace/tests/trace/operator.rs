@@ -18,15 +18,17 @@ struct FillTilingData {
     per_core: i64,
     /// Which mistake the description makes.
     mistake: u8,
+    buffer_bytes: u32,
 }
 
-fn plan(x: Tensor, y: Tensor, mistake: i64) -> Result<Plan<FillTilingData>> {
-    let data = FillTilingData {
+fn halves(x: Tensor, y: Tensor, mistake: i64) -> Result<FillTilingData> {
+    let per_core = x.elements().min(y.elements()) / 2;
+    Ok(FillTilingData {
         buffers: 2,
-        per_core: x.elements().min(y.elements()) / 2,
+        per_core,
         mistake: mistake.fit()?,
-    };
-    Ok(Plan::new(2, data))
+        buffer_bytes: (4 * per_core).fit()?,
+    })
 }
 
 #[op_tiling(Fill)]
@@ -34,7 +36,7 @@ fn undescribed(
     #[input] x: Tensor,
     #[output(shape = x, dtype = x)] y: Tensor,
 ) -> Result<Plan<FillTilingData>> {
-    plan(x, y, 0)
+    Ok(Plan::new(2, halves(x, y, 0)?))
 }
 
 #[op_tiling(DescribedFill, kernel = describe)]
@@ -43,13 +45,55 @@ fn described(
     #[output(shape = x, dtype = x)] y: Tensor,
     #[attr] mistake: i64,
 ) -> Result<Plan<FillTilingData>> {
-    plan(x, y, mistake)
+    Ok(Plan::new(2, halves(x, y, mistake)?))
+}
+
+/// Its kernel takes all of UB as one buffer or, with no `buffers`, places its tensor itself.
+#[op_tiling(GreedyFill, kernel = describe)]
+fn greedy(
+    platform: &Platform,
+    #[input] x: Tensor,
+    #[output(shape = x, dtype = x)] y: Tensor,
+    #[attr] buffers: i64,
+    #[attr] mistake: i64,
+) -> Result<Plan<FillTilingData>> {
+    let (buffers, buffer_bytes) = (buffers.fit()?, platform.ub_size.fit()?);
+    Ok(Plan::new(2, FillTilingData { buffers, buffer_bytes, ..halves(x, y, mistake)? }))
+}
+
+#[tiling_enum]
+enum LazyKey {
+    Idle,
+    Busy,
+}
+
+#[op_args(LazyFill)]
+struct LazyFill<'a> {
+    #[input]
+    x: Tensor<'a>,
+    #[output(shape = x, dtype = x)]
+    y: Tensor<'a>,
+}
+
+/// It is right only for an empty `x`.
+#[op_tiling(LazyFill, keys = LazyKey::Idle)]
+fn idle(op: &LazyFill) -> Result<Plan<NoData, LazyKey>> {
+    if op.x.elements() > 128 {
+        decline!("takes only short tensors");
+    }
+    Ok(Plan::new(1, NoData).key(LazyKey::Idle))
+}
+
+#[op_tiling(LazyFill, priority = 10, keys = LazyKey::Busy)]
+fn busy(op: &LazyFill) -> Result<Plan<FillTilingData, LazyKey>> {
+    Ok(Plan::new(2, halves(op.x, op.y, 0)?).key(LazyKey::Busy))
 }
 
 fn describe(core: &mut Core<'_>, data: &FillTilingData, (): ()) -> Result<()> {
     let run = if data.mistake == 1 { 1 - core.index() } else { core.index() };
-    let copies = if data.mistake == 2 { 1 } else { data.buffers.into() };
-    core.hold([Buffer::new("out", data.per_core * 4).times(copies)]);
+    let copies = if data.mistake == 2 { 1 } else { data.buffers.max(1).into() };
+    let bytes = data.per_core * if data.mistake == 3 { 2 } else { 4 };
+    core.hold([Buffer::new("out", bytes).times(copies)]);
     core.write("y", run * data.per_core..(run + 1) * data.per_core)
 }
 
@@ -77,6 +121,32 @@ fn the_trace_checks_the_description() {
         assert_eq!(report.findings[0].kind, FindingKind::Description);
         assert!(report.findings[0].message.contains(words), "{report}");
     }
+}
+
+#[test]
+fn a_kernel_that_takes_all_of_ub_is_judged_by_the_part_that_it_uses() {
+    for (buffers, ub_size) in [(1, 65_536), (0, 65_536), (0, 65_537), (0, 65_567)] {
+        let traced = |mistake: i64| {
+            let mut call =
+                call("GreedyFill", 128).attr("buffers", buffers).attr("mistake", mistake);
+            call.setup.platform.ub_size = ub_size;
+            FILL.verify(&call).unwrap()
+        };
+        let right = traced(0);
+        assert!(right.is_ok(), "{ub_size}: {right}");
+        assert_eq!(right.cores[0].stages[0].bytes(), 256);
+
+        let words = "holds 128 bytes of UB, but the kernel 256";
+        assert!(traced(3).faults().any(|fault| fault.message.contains(words)), "{ub_size}");
+    }
+}
+
+#[test]
+fn a_plan_without_data_is_a_fault_only_if_the_kernel_needs_some() {
+    let findings = |elements| kinds(&FILL.verify(&call("LazyFill", elements)).unwrap());
+    assert_eq!(findings(256), []);
+    assert_eq!(findings(0), [FindingKind::Warning]);
+    assert_eq!(findings(128), [FindingKind::Gap, FindingKind::Data]);
 }
 
 #[test]

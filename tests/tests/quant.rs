@@ -1,7 +1,9 @@
 //! What the recorded cases do not show of the quant operators: inference, and the edges of mends.
 
+use tiling_core::cpp::Project;
 use tiling_core::prelude::*;
 use tiling_core::{Call, DType::F4E2M1, TensorDesc};
+use tiling_header::Reader;
 use tiling_ops::quant_ops::dynamic_quant::{ClassicKey, DynamicQuantTilingData};
 
 const A2: &str = "Ascend910B3";
@@ -71,6 +73,39 @@ fn the_count_of_tail_cores_does_not_wrap() -> Result<()> {
 }
 
 #[test]
+fn an_empty_x_has_no_data() -> Result<()> {
+    for operator in ["DynamicQuant", "DynamicQuantV2"] {
+        let call = Call::new(operator, A5)?.tensor("x", F16, [0, 7168])?;
+        let plan = call.plan()?;
+        assert_eq!((plan.launch.tiling_key, plan.data.len()), (12, 0));
+        assert!(call.verify()?.is_ok());
+    }
+    Ok(())
+}
+
+#[test]
+fn only_the_kernel_of_910b_cannot_take_zero_rows() -> Result<()> {
+    let call = |soc, shape: [i64; 2]| Call::new("DynamicQuant", soc)?.tensor("x", F16, shape);
+    let idle = call("Ascend310P3", [0, 32])?;
+    let data = idle.plan()?.read::<DynamicQuantTilingData>()?;
+    assert_eq!((data.num_copy_row, data.num_head_core, data.num_tail_times), (8, 0, 0));
+    assert!(idle.verify()?.is_ok());
+    assert_eq!(culprits(call("Ascend310P3", [0, 0])), ["x"]);
+    assert_eq!(culprits(call(A2, [0, 32])), ["x"]);
+    Ok(())
+}
+
+#[test]
+fn only_groups_limit_the_rows_to_31_bits() -> Result<()> {
+    let call = |rows: i64| Call::new("DynamicQuant", A2)?.tensor("x", F16, [rows, 8]);
+    assert!(call((1 << 32) - 1)?.verify()?.is_ok());
+    assert_eq!(culprits(call(1 << 32)), ["x"]);
+    let grouped = call(1 << 31)?.tensor("smooth_scales", F16, [2, 8])?;
+    assert_eq!(culprits(grouped.tensor("group_index", I32, [2])), ["x"]);
+    Ok(())
+}
+
+#[test]
 fn cores_that_meet_to_pair_scales_run_at_the_same_time() -> Result<()> {
     let call = Call::new("DynamicMxQuant", A5)?.tensor("x", F16, [64, 1024, 8])?;
     let mut plan = call.clone().attr("axis", 1).attr("blocksize", 256).plan()?;
@@ -107,6 +142,17 @@ fn arguments_that_disagree_are_both_blamed() {
         call.attr("axis", -2).tensor("x", F16, [4, 64])?.tensor("scale", F16, [4])
     });
     assert_eq!(culprits(per_head), ["axis", "scale"]);
+}
+
+#[test]
+fn the_key_without_data_selects_no_struct_of_its_own() -> Result<()> {
+    let (operator, folder) =
+        (Call::new("DynamicQuantV2", A5)?.operator, tempfile::tempdir().unwrap());
+    Project::new(operator, &[Family::Ascend950])?.write(&folder)?;
+    let keys = folder.path().join("op_kernel/dynamic_quant_v2_tiling_key.h");
+    let keys = Reader::new().read_key(keys).unwrap().unwrap();
+    assert_eq!(keys.decode(12).unwrap().tiling_struct, None);
+    Ok(())
 }
 
 #[test]

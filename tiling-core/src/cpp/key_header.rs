@@ -47,13 +47,16 @@ pub(super) fn key_header(op: &str, layout: &KeyLayout, strategies: &[Strategy]) 
     let declarations: Vec<_> = layout.parts.iter().map(declare).collect();
     put!(body, "ASCENDC_TPL_ARGS_DECL({op},\n{});\n", declarations.join(",\n"));
 
+    // The kernel of a key without data has the same entry as the others, and so their struct.
+    let layouts = strategies.iter().map(|strategy| strategy.data());
+    let with_data = BTreeSet::from_iter(layouts.filter(|it| it.size > 0).map(|it| it.name));
     let mut groups = Vec::new();
     for (name, keys) in &by_struct {
         for product in products(layout, keys) {
             let parts = layout.parts.iter().zip(&product);
             let mut lines: Vec<_> =
                 parts.map(|(part, values)| call("        ", part, "SEL", values)).collect();
-            if by_struct.len() > 1 {
+            if with_data.len() > 1 && with_data.contains(name) {
                 lines.push(format!("        ASCENDC_TPL_TILING_STRUCT_SEL({name})"));
             }
             groups.push(format!("    ASCENDC_TPL_ARGS_SEL(\n{})", lines.join(",\n")));

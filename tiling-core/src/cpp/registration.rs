@@ -22,7 +22,8 @@ const INHERITED: &str = "CheckAlignAndGenPlaceHolder FieldHandler GeLogError Ini
 /// An operator's default struct is the one whose keys are too many to list, or else the one named
 /// `<Op>TilingData`, or else that of its last strategy. Any other is registered for each of its
 /// keys, as `<Op>_<key>`. The struct of a template key is not registered if one of its keys is also
-/// a plain key with another struct, as on an older SoC.
+/// a plain key with another struct, as on an older SoC. A key with [`NoData`](crate::NoData) is left
+/// to the default struct, because its kernel has the same entry as the others.
 ///
 /// # Errors
 ///
@@ -102,7 +103,9 @@ fn entries(source: &Source) -> Result<Vec<(String, &'static str)>> {
     let yielding = all().filter(|&it| all().any(|other| gives_way(it, other)));
     let yielding = Vec::from_iter(yielding.map(|it| it.data().name));
     let yields = |it: &Strategy| it.key().is_template() && yielding.contains(&it.data().name);
-    let registered = Vec::from_iter(all().filter(|it| !yields(it)));
+    let has_data = all().any(|it| it.data().size > 0);
+    let is_idle = |it: &Strategy| has_data && it.data().size == 0;
+    let registered = Vec::from_iter(all().filter(|it| !yields(it) && !is_idle(it)));
     let strategies = || registered.iter().map(|it| (it, it.data().name));
     let conventional = format!("{operator}TilingData");
     let (_, default) = strategies()

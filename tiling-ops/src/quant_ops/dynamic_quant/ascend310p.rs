@@ -19,7 +19,11 @@ fn batches(job: &Job) -> Result<Plan<DynamicQuantTilingData, BatchKey>> {
     let (cores, soc) = (platform.aiv_cores, &platform.soc);
     let longest = if job.symmetric { LONGEST_ROW } else { LONGEST_WHOLE };
 
-    ensure!(length % 32 == 0, [x], "is {x}, but its last dim must be a multiple of 32 on {soc}");
+    ensure!(
+        length > 0 && length % 32 == 0,
+        [x],
+        "is {x}, but its last dim must be a positive multiple of 32 on {soc}"
+    );
     ensure!(
         length <= longest || (job.symmetric && rows == 1),
         [x],
@@ -32,7 +36,7 @@ fn batches(job: &Job) -> Result<Plan<DynamicQuantTilingData, BatchKey>> {
         let ub = Ub::of(platform).reserve([Buffer::new("scales", 64)])?;
         (8, Room::new(ub, 8 * 5 + 6, 32).longest(length.min(LONGEST_WHOLE)).slice()?)
     } else {
-        (batch_of_whole_rows(job)?.min(rows.ceil_div(cores).align_up(8)), 0)
+        (batch_of_whole_rows(job)?.min(rows.ceil_div(cores).max(1).align_up(8)), 0)
     };
     let key = match (slice, rows % batch) {
         (1.., _) => BatchKey::Sliced,

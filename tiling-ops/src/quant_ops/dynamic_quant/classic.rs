@@ -27,7 +27,8 @@ type Split = (ClassicKey, DynamicQuantTilingData);
     kernel = kernel::describe::<true>,
 )]
 fn classic(job: &Job) -> Result<Plan<DynamicQuantTilingData, ClassicKey>> {
-    let Job { platform, rows, length, .. } = *job;
+    let Job { platform, x, rows, length, .. } = *job;
+    ensure!(rows > 0, [x], "is {x}, but the kernel of {} takes no empty tensor", platform.soc);
     ensure!(
         !(job.has_offset && job.symmetric),
         [is_symmetrical],

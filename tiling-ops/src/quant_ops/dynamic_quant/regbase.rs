@@ -28,6 +28,12 @@ const LONGEST_SLICE: i64 = 32767;
     DynamicQuantV2,
     args = DynamicQuantV2,
     soc = [Ascend950],
+    keys = RegbaseKey {
+        quant_mode: Mode::Rows | Mode::Slices | Mode::GroupedRows | Mode::GroupedSlices | Mode::SharedRows
+            | Mode::TensorRows | Mode::TensorSlices | Mode::GroupedTensorRows | Mode::GroupedTensorSlices
+            | Mode::Columns | Mode::ColumnsTwice | Mode::SharedColumns,
+        ..
+    },
     kernel_file = "dynamic_quant_v2_apt",
     kernel = kernel::describe,
 )]
@@ -60,10 +66,26 @@ fn regbase(job: &Job) -> Result<Plan<Data, RegbaseKey>> {
 }
 
 /// An empty tensor launches a kernel that returns at once.
-#[op_tiling(DynamicQuant, args = DynamicQuant, soc = [Ascend950], priority = 10, keys = RegbaseKey::EMPTY, kernel_file = "dynamic_quant_apt", kernel = kernel::describe)]
-#[op_tiling(DynamicQuantV2, args = DynamicQuantV2, soc = [Ascend950], priority = 10, keys = RegbaseKey::EMPTY, kernel_file = "dynamic_quant_v2_apt", kernel = kernel::describe)]
-fn empty(_: &Job) -> Result<Plan<Data, RegbaseKey>> {
-    Ok(Plan::new(1, Data::default()).key(RegbaseKey::EMPTY).workspace(WORKSPACE))
+#[op_tiling(
+    DynamicQuant,
+    args = DynamicQuant,
+    soc = [Ascend950],
+    priority = 10,
+    keys = RegbaseKey::EMPTY,
+    kernel_file = "dynamic_quant_apt",
+    kernel = kernel::idle,
+)]
+#[op_tiling(
+    DynamicQuantV2,
+    args = DynamicQuantV2,
+    soc = [Ascend950],
+    priority = 10,
+    keys = RegbaseKey::EMPTY,
+    kernel_file = "dynamic_quant_v2_apt",
+    kernel = kernel::idle,
+)]
+fn empty(_: &Job) -> Result<Plan<NoData, RegbaseKey>> {
+    Ok(Plan::new(1, NoData).key(RegbaseKey::EMPTY).workspace(WORKSPACE))
 }
 
 /// Whether buffers are double, the mode, and the struct.

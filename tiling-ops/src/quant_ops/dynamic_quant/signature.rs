@@ -163,16 +163,18 @@ impl<'a> Job<'a> {
         ensure!(ub >= LEAST_UB, [platform], "ub_size is {ub}, but must be at least {LEAST_UB}");
         ensure_pairs(*x, dst_type)?;
         ensure!(
-            x.elements() > 0 || (platform.is_regbase() && scale.elements() == 0),
+            x.elements() > 0 || scale.elements() == 0,
             [x],
-            "is {x}, but may be empty only on Ascend950, and only if scale is empty too"
+            "is {x}, but may be empty only if scale is empty too"
         );
         let (rows, length, groups) =
             (x.rows(), x.dim(-1), count_groups(*smooth_scales, *group_index)?);
+        // `group_index` names rows in int32.
+        let most_rows: i64 = if groups > 0 { i32::MAX.into() } else { u32::MAX.into() };
         ensure!(
-            rows <= i32::MAX.into() || x.elements() == 0,
+            rows <= most_rows || x.elements() == 0,
             [x],
-            "is {x}, but must have under 2^31 rows"
+            "is {x}, but may have at most {most_rows} rows"
         );
         ensure!(
             smooth_scales.is_none_or(|it| it.elements() <= u32::MAX.into()),

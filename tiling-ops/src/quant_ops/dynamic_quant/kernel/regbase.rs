@@ -11,8 +11,13 @@ use crate::quant_ops::dynamic_quant::{DynamicQuantTilingDataArch35 as Data, Mode
 /// A buffer for a scale, or for the maxima of all cores.
 const SLOT: Buffer = Buffer::new("scalars", 256);
 
+/// The kernel for an empty `x` returns at once.
+pub(crate) fn idle(_: &mut Core<'_>, _: &NoData, _: RegbaseKey) -> Result<()> {
+    Ok(())
+}
+
 pub(crate) fn describe(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Result<()> {
-    if key == RegbaseKey::EMPTY || core.index() >= data.core_num.into() {
+    if core.index() >= data.core_num.into() {
         return Ok(());
     }
     warn_of_oversize_ub(core);
@@ -56,7 +61,6 @@ fn rows(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Result<()> {
             Buffer::new("scales", 4 * i64::from(height)).times(1 + i64::from(offset))
         }
         Slices | GroupedSlices => SLOT.times(1 + i64::from(offset)),
-
         _ => SLOT.times(if offset { 8 } else { 3 }),
     };
     let buffers = [

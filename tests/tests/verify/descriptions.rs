@@ -154,6 +154,17 @@ fn a_buffer_is_used_past_its_end() {
 }
 
 #[test]
+fn a_rewrite_neither_overlaps_nor_fills_a_gap() {
+    let call = call(F32, &[64]);
+    let again: Description = |core| {
+        core.write("y", own(core, 16))?;
+        core.rewrite("y", 0..64)
+    };
+    assert_ok(&run(&call, &blocks(4), again));
+    assert_fault(&run(&call, &blocks(3), again), Gap, "48..64");
+}
+
+#[test]
 fn atomic_adds_may_overlap_in_an_output_that_is_cleared() {
     let (call, mut uncleared) = (call(F32, &[64]), all_at_once(4));
     uncleared.atomic_clean = Some(false);

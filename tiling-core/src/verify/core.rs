@@ -115,6 +115,16 @@ impl<'a> Core<'a> {
         self.touch(tensor, Access::Update, region.into())
     }
 
+    /// The core writes `region` with the same values that another core's [`write`](Self::write)
+    /// puts there, so their order does not matter. It neither overlaps that write nor fills a gap.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
+    pub fn rewrite(&mut self, tensor: &str, region: impl Into<Region>) -> Result<()> {
+        self.touch(tensor, Access::Rewrite, region.into())
+    }
+
     /// The core writes or adds to places in `tensor` that only the device knows. The tensor, or each
     /// one of a list, may then have gaps.
     ///

@@ -86,6 +86,8 @@ pub enum Access {
     Update,
     /// Writes places that only the device knows. The region is empty.
     Scatter,
+    /// Writes the values that another core writes there too, as any number of cores may.
+    Rewrite,
 }
 
 impl Access {
@@ -98,7 +100,7 @@ impl Access {
         match self {
             Self::Read => "reads",
             Self::Reduce => "reduces",
-            Self::Write | Self::Update | Self::Scatter => "writes",
+            Self::Write | Self::Update | Self::Scatter | Self::Rewrite => "writes",
             Self::Add => "adds to",
         }
     }

@@ -127,17 +127,28 @@ impl Kernel {
     ///
     /// If the kernel cannot be set up.
     pub fn trace(&self, invocation: &Invocation<'_>) -> Result<Report> {
-        self.trace_with(invocation, self.partial.iter().map(String::as_str).collect())
+        self.trace_with(invocation, &Report::default())
     }
 
     fn builder(&self) -> MutexGuard<'_, Builder> {
         self.builder.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn trace_with(&self, invocation: &Invocation<'_>, partial: Vec<&str>) -> Result<Report> {
+    /// `described` says which gaps and overlaps the kernel is meant to have.
+    fn trace_with(&self, invocation: &Invocation<'_>, described: &Report) -> Result<Report> {
+        let tensors = |accesses: &'static [Access]| {
+            let touches = described.cores.iter().flat_map(|core| &core.touches);
+            touches.filter(|touch| accesses.contains(&touch.access)).map(|touch| touch.tensor)
+        };
+        let mut allowed = run::Allowed {
+            gaps: tensors(&[Access::Update, Access::Scatter]).collect(),
+            overlaps: tensors(&[Access::Rewrite]).collect(),
+        };
+        allowed.gaps.extend(self.partial.iter().map(String::as_str));
+
         let built = self.builder().build(&self.options, invocation)?;
         match built {
-            Ok(build) => run::trace(&build, invocation, &partial),
+            Ok(build) => run::trace(&build, invocation, &allowed),
             Err(unbuilt) => {
                 let mut report = Report::default();
                 report.add(unbuilt.kind, None, unbuilt.message);
@@ -154,13 +165,8 @@ impl Kernel {
         data: &[u8],
         described: Report,
     ) -> Result<Report> {
-        let touches = described.cores.iter().flat_map(|core| &core.touches);
-        let in_part =
-            touches.filter(|touch| matches!(touch.access, Access::Update | Access::Scatter));
-        let partial =
-            self.partial.iter().map(String::as_str).chain(in_part.map(|touch| touch.tensor));
         let mut report =
-            self.trace_with(&Invocation::of(call, strategy, launch, data)?, partial.collect())?;
+            self.trace_with(&Invocation::of(call, strategy, launch, data)?, &described)?;
 
         let is_described = !described.cores.is_empty();
         let differences = if report.is_ok() && described.is_ok() {

@@ -66,6 +66,9 @@ impl Judge<'_> {
         tensor: &Tensor<'_>,
         regions: &[(&Writes, Region)],
     ) -> tiling_core::Result<()> {
+        if tensor.may_have_overlaps {
+            return Ok(());
+        }
         let mut phases = BTreeMap::<u32, Vec<&(&Writes, Region)>>::new();
         regions
             .iter()

@@ -14,18 +14,23 @@ pub(crate) use judge::ALL_OF_UB;
 use judge::{Judge, Verdict};
 use tensors::Tensors;
 
-/// `partial` names the outputs that may have gaps.
+/// The outputs that a kernel is meant to write otherwise than whole and once.
+pub(crate) struct Allowed<'a> {
+    pub(crate) gaps: Vec<&'a str>,
+    pub(crate) overlaps: Vec<&'a str>,
+}
+
 pub(crate) fn trace(
     build: &Build,
     invocation: &Invocation<'_>,
-    partial: &[&str],
+    allowed: &Allowed<'_>,
 ) -> Result<Report> {
     let mut report = Report::default();
     report.check_blocks(invocation.platform, invocation.launch, build.cores.core_type());
     if !report.is_ok() {
         return Ok(report);
     }
-    let tensors = Tensors::new(invocation, partial)?;
+    let tensors = Tensors::new(invocation, allowed)?;
     let run = |guess| {
         let events = process::run(build, invocation, &tensors, guess)?;
         Judge::new(build, invocation, &tensors).judge(events)

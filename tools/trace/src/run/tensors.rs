@@ -7,6 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use tiling_core::op::Arity;
 use tiling_core::{Error, TensorDesc};
 
+use super::Allowed;
 use crate::{Argument, Invocation, Result};
 
 /// All tensors together, which leaves room for the gaps between them in a 47-bit address space.
@@ -29,14 +30,15 @@ pub(super) struct Tensor<'a> {
     /// The output that it is.
     pub(super) output: Option<&'a Argument>,
     pub(super) may_have_gaps: bool,
+    pub(super) may_have_overlaps: bool,
 }
 
 impl<'a> Tensors<'a> {
-    pub(super) fn new(invocation: &'a Invocation<'_>, partial: &[&str]) -> Result<Self> {
+    pub(super) fn new(invocation: &'a Invocation<'_>, allowed: &Allowed<'_>) -> Result<Self> {
         let (mut all, mut arguments) =
             (Vec::<Tensor<'_>>::new(), Vec::<(bool, Range<usize>)>::new());
         if let Some(name) =
-            partial.iter().find(|name| invocation.arguments().all(|it| it.name != **name))
+            allowed.gaps.iter().find(|name| invocation.arguments().all(|it| it.name != **name))
         {
             let outputs =
                 Vec::from_iter(invocation.outputs.iter().map(|it| format!("`{}`", it.name)))
@@ -69,7 +71,7 @@ impl<'a> Tensors<'a> {
                         room -= bytes;
                         let (instance, may_have_gaps) = (
                             is_list.then_some(instance),
-                            partial.contains(&name) || !desc.to_ref().is_contiguous(),
+                            allowed.gaps.contains(&name) || !desc.to_ref().is_contiguous(),
                         );
                         all.push(Tensor {
                             name,
@@ -80,6 +82,7 @@ impl<'a> Tensors<'a> {
                             is_input,
                             output: None,
                             may_have_gaps,
+                            may_have_overlaps: allowed.overlaps.contains(&name),
                         });
                     }
                     start..all.len()

@@ -7,7 +7,7 @@ extern "C" __global__ __aicore__ void fill(GM_ADDR x, GM_ADDR y, GM_ADDR workspa
     GET_TILING_DATA(data, tiling);
     if (data.perCore == 0) return;
     GlobalTensor<DTYPE_Y> out;
-    out.SetGlobalBuffer(reinterpret_cast<__gm__ DTYPE_Y*>(y) + GetBlockIdx() * data.perCore);
+    out.SetGlobalBuffer(reinterpret_cast<__gm__ DTYPE_Y*>(y) + GetBlockIdx() * data.step);
     if (data.buffers == 0) {
         return DataCopy(out, LocalTensor<DTYPE_Y>(TPosition::VECOUT, 0, data.perCore), data.perCore);
     }

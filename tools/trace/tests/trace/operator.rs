@@ -18,6 +18,8 @@ struct FillTilingData {
     per_core: i64,
     /// Which mistake the description makes.
     mistake: u8,
+    /// From one core's start to the next's.
+    step: u16,
     buffer_bytes: u32,
 }
 
@@ -27,6 +29,7 @@ fn halves(x: Tensor, y: Tensor, mistake: i64) -> Result<FillTilingData> {
         buffers: 2,
         per_core,
         mistake: mistake.fit()?,
+        step: per_core.fit()?,
         buffer_bytes: (4 * per_core).fit()?,
     })
 }
@@ -59,6 +62,28 @@ fn greedy(
 ) -> Result<Plan<FillTilingData>> {
     let (buffers, buffer_bytes) = (buffers.fit()?, platform.ub_size.fit()?);
     Ok(Plan::new(2, FillTilingData { buffers, buffer_bytes, ..halves(x, y, mistake)? }))
+}
+
+/// Both cores write all of `y`.
+#[op_tiling(TwiceFill, kernel = describe_twice)]
+fn twice(
+    #[input] x: Tensor,
+    #[output(shape = x, dtype = x)] y: Tensor,
+    #[attr] mistake: i64,
+) -> Result<Plan<FillTilingData>> {
+    let half = halves(x, y, mistake)?;
+    let (per_core, buffer_bytes) = (2 * half.per_core, 2 * half.buffer_bytes);
+    Ok(Plan::new(2, FillTilingData { per_core, buffer_bytes, step: 0, ..half }))
+}
+
+fn describe_twice(core: &mut Core<'_>, data: &FillTilingData, (): ()) -> Result<()> {
+    core.hold([Buffer::new("out", data.buffer_bytes.into()).double()]);
+    match (core.index(), data.mistake) {
+        (0, _) => core.write("y", 0..data.per_core),
+        (_, 0) => core.rewrite("y", 0..data.per_core),
+        (_, 1) => core.rewrite("y", 0..8),
+        _ => Ok(()),
+    }
 }
 
 #[tiling_enum]
@@ -139,6 +164,16 @@ fn a_kernel_that_takes_all_of_ub_is_judged_by_the_part_that_it_uses() {
         let words = "holds 128 bytes of UB, but the kernel 256";
         assert!(traced(3).faults().any(|fault| fault.message.contains(words)), "{ub_size}");
     }
+}
+
+#[test]
+fn cores_may_overlap_only_as_far_as_the_description_rewrites() {
+    let findings = |mistake: i64| {
+        kinds(&FILL.verify(&call("TwiceFill", 128).attr("mistake", mistake)).unwrap())
+    };
+    assert_eq!(findings(0), []);
+    assert_eq!(findings(1), [FindingKind::Description]);
+    assert_eq!(findings(2), [FindingKind::Overlap]);
 }
 
 #[test]

@@ -139,15 +139,20 @@ fn columns(core: &mut Core<'_>, data: &Data, key: RegbaseKey) -> Result<()> {
         core.workspace(checked!(data.total_batch_len * cols * (4 + 4 * i64::from(offset)))?);
         core.barrier();
         core.barrier();
-        core.warn("the cores that share a column all write its scale, each with the same value");
     }
 
     let tasks = share(core.index(), data.head_core_num, data.block_per_head, data.block_per_tail)?;
     let mut take = |matrices: Range<i64>, part: Range<i64>, strips| {
         let strips = across.span(strips)?;
-
+        let scales = Region::rect(cols, matrices.clone(), strips.clone());
         if part.start == 0 {
-            write_scales(core, Region::rect(cols, matrices.clone(), strips.clone()), offset)?;
+            write_scales(core, scales, offset)?;
+        } else {
+            // Each core that shares a column stores the scale that they have agreed on.
+            if offset {
+                core.rewrite("offset", scales.clone())?;
+            }
+            core.rewrite("scale", scales)?;
         }
         let first = checked!(matrices.start * rows + part.start)?;
         quantise(

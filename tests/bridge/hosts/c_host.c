@@ -16,6 +16,24 @@ static void report(bool ok) {
   }
 }
 
+/* Each spoils one size or pointer of a call that is valid. */
+static void absurd_calls(const tiling_node *node, const tiling_call valid) {
+  const void *odd = (const void *)(uintptr_t)0x1001;
+  for (int mistake = 0; mistake < 7; ++mistake) {
+    tiling_tensor x = valid.inputs[0];
+    tiling_call call = valid;
+    tiling_plan plan;
+    call.inputs = &x;
+    if (mistake == 0) x.rank = SIZE_MAX;
+    if (mistake == 1) x.origin_dims = x.dims, x.origin_rank = 26;
+    if (mistake == 2) x.dims = odd;
+    if (mistake == 3) call.capacity = SIZE_MAX;
+    if (mistake == 4) call.input_count = (size_t)1 << 40;
+    if (mistake == 5) call.inputs = odd;
+    report(tiling_v1_tile(node, mistake == 6 ? odd : &call, &plan, &error));
+  }
+}
+
 int main(void) {
   const uint32_t revision = TILING_ABI_REVISION;
   const uint32_t too_new = tiling_v1_revision() + 1;
@@ -60,10 +78,14 @@ int main(void) {
   report(tiling_v1_tile(node, &call, &plan, &error));
   x[0].slot = 0, x[0].dims = NULL;
   report(tiling_v1_tile(node, &call, &plan, &error));
+  x[0].dims = dims, call.input_count = 1;
+  absurd_calls(node, call);
   report(tiling_v1_catalog(too_new, &error) != NULL);
   report(tiling_v1_platform(0, "Ascend910B3", &platform, &error));
   report(tiling_v1_prepare(too_new, "GeluQuant", &setup, &error) != NULL);
   attrs[1].data = "dyn\xffmic";
+  report(tiling_v1_prepare(revision, "GeluQuant", &setup, &error) != NULL);
+  attrs[1].count = SIZE_MAX;
   report(tiling_v1_prepare(revision, "GeluQuant", &setup, &error) != NULL);
   setup.attr_count = 5;
   report(tiling_v1_check_compile_info(revision, "GeluQuant", &setup, &error));

@@ -49,9 +49,6 @@ class OutputLayout {
 // Only the dtype and the formats of a desc are read: aclnn leaves the rest as `malloc` gave it.
 inline void Describe(tiling_tensor &tensor, size_t slot, const gert::CompileTimeTensorDesc &desc,
                      const gert::Shape &storage, const gert::Shape &origin) {
-  if (std::max(storage.GetDimNum(), origin.GetDimNum()) > gert::Shape::kMaxDimNum) {
-    Refuse("a tensor has more than 25 dims");
-  }
   tensor.slot = static_cast<uint32_t>(slot);
   tensor.dtype = static_cast<int32_t>(desc.GetDataType());
   tensor.format = static_cast<uint32_t>(desc.GetStorageFormat());
@@ -70,7 +67,7 @@ inline void ReadValue(tiling_tensor &tensor, const gert::Tensor &source) {
 
 inline void ReadView(tiling_tensor &tensor, const gert::Stride &strides, int64_t offset) {
   tensor.strides = &strides[0];
-  tensor.stride_count = std::min(strides.GetDimNum(), gert::Shape::kMaxDimNum);
+  tensor.stride_count = strides.GetDimNum();
   tensor.offset = offset;
 }
 

@@ -58,7 +58,7 @@ inline const tiling_platform &PlatformOfParse(const gert::TilingContext &context
   return *info->platform;
 }
 
-inline void Tile(size_t index, gert::TilingContext &context) {
+[[gnu::always_inline]] inline void Tile(size_t index, gert::TilingContext &context) {
   ThreadState &state = ThisThread();
   const tiling_operator &op = catalog->operators[index];
 

@@ -27,10 +27,18 @@ fn run_c_host(headers: &Path) {
         inputs: one has slot 0, but slots must rise and be below 3\n\
         inputs: one has slot 3, but slots must rise and be below 3\n\
         x: is a null pointer\n\
+        x: has 18446744073709551615 dims, but at most 25 are allowed\n\
+        x: has 26 dims, but at most 25 are allowed\n\
+        x: points to 0x1001, but must be aligned to 8 bytes\n\
+        data: has 18446744073709551615 bytes, but at most 281474976710656 are allowed\n\
+        inputs: has 1099511627776 items, but at most 16777216 are allowed\n\
+        inputs: points to 0x1001, but must be aligned to 8 bytes\n\
+        call: points to 0x1001, but must be aligned to 8 bytes\n\
         revision: is 3, but this library knows the C ABI from 1 to 2\n\
         revision: is 0, but this library knows the C ABI from 1 to 2\n\
         revision: is 3, but this library knows the C ABI from 1 to 2\n\
         quant_mode: is not UTF-8: byte 3 is 0xff\n\
+        quant_mode: has 18446744073709551615 items, but at most 16777216 are allowed\n\
         ok\n\
         attrs: there are 5, but GeluQuant has 4\n\
         op: is a null pointer\n";

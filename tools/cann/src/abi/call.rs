@@ -2,13 +2,12 @@
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
-use std::slice;
 
 use smallvec::SmallVec;
 use tiling_core::op::{Launch, MAX_WORKSPACES, TensorParam, Tiler};
 use tiling_core::{Operand, Result, TensorRef};
 
-use super::pointer::{items, null};
+use super::pointer::{BYTES, ITEMS, items, items_mut};
 use super::tensor::{Addition, RawTensor, bad_slot};
 
 /// A call allocates only if it has more inputs, or more outputs, than this.
@@ -91,24 +90,26 @@ impl RawCall {
         let count = signature.inputs.len() + signature.outputs.len();
         let mut operands = SmallVec::<[_; 2 * INLINE]>::new();
         // Filled in place: returning so large a vector would copy all of it.
-        operands.extend((0..count).map(|_| Operand::Absent));
+        (0..count).for_each(|_| operands.push(Operand::Absent));
         let (inputs, outputs) = operands.split_at_mut(signature.inputs.len());
         // SAFETY: the caller's promise, which includes that the data overlaps nothing else. What C
         // left in that buffer is never read, since a tiler reads only what it has written there.
         let data = unsafe {
-            let raw = items(self.inputs.cast::<RawTensor<Added>>(), self.input_count, "inputs")?;
+            let raw =
+                items(self.inputs.cast::<RawTensor<Added>>(), self.input_count, ITEMS, "inputs")?;
             if place("inputs", raw, signature.inputs, inputs)? {
                 gather_lists(raw, signature.inputs, &mut listed_inputs, inputs)?;
             }
-            let raw = items(self.outputs.cast::<RawTensor<Added>>(), self.output_count, "outputs")?;
+            let raw = items(
+                self.outputs.cast::<RawTensor<Added>>(),
+                self.output_count,
+                ITEMS,
+                "outputs",
+            )?;
             if place("outputs", raw, signature.outputs, outputs)? {
                 gather_lists(raw, signature.outputs, &mut listed_outputs, outputs)?;
             }
-            match self.capacity {
-                0 => &mut [],
-                _ if self.data.is_null() => return Err(null("data")),
-                capacity => slice::from_raw_parts_mut(self.data, capacity),
-            }
+            items_mut(self.data, self.capacity, BYTES, "data")?
         };
         let mut launch = Launch::default();
         let strategy = tiler.tile(inputs, outputs, data, &mut launch)?;

@@ -59,7 +59,7 @@ unsafe fn report(failure: Option<Error>, error: *mut RawError) {
     if !error.is_null() {
         let raw = RawError { kind, culprits: [0, 1].map(culprit), message: terminated(message) };
         // SAFETY: the caller's promise.
-        unsafe { error.write(raw) };
+        unsafe { error.write_unaligned(raw) };
     }
 }
 

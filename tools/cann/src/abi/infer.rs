@@ -1,11 +1,9 @@
 //! Inference: attrs and inputs in, each output's dtype or shape out.
 
-use std::slice;
-
 use tiling_core::op::{Arity, Operator, TensorParam};
 use tiling_core::{DType, Error, Operand, Result, TensorRef};
 
-use super::pointer::{items, null};
+use super::pointer::{ITEMS, items, items_mut};
 use super::setup::{RawAttr, read_attrs};
 use super::tensor::{RawTensor, bad_slot};
 
@@ -89,7 +87,7 @@ impl RawInference {
     ) -> Result<Vec<Vec<T>>> {
         let mut slots = Vec::from_iter(params.iter().map(|_| Vec::new()));
         // SAFETY: the caller's promise.
-        for tensor in unsafe { items(self.inputs, self.input_count, "inputs") }? {
+        for tensor in unsafe { items(self.inputs, self.input_count, ITEMS, "inputs") }? {
             let slot = tensor.slot as usize;
             let param = params.get(slot).ok_or_else(|| bad_slot("inputs", tensor.slot, params))?;
             slots[slot].push(read(tensor, param)?);
@@ -108,12 +106,8 @@ impl RawInference {
         inferred: &[Vec<T>],
         write: impl Fn(&mut RawInferred, &T, &TensorParam) -> Result<()>,
     ) -> Result<()> {
-        let outputs = match self.output_count {
-            0 => &mut [],
-            _ if self.outputs.is_null() => return Err(null("outputs")),
-            // SAFETY: the caller's promise.
-            count => unsafe { slice::from_raw_parts_mut(self.outputs, count) },
-        };
+        // SAFETY: the caller's promise.
+        let outputs = unsafe { items_mut(self.outputs, self.output_count, ITEMS, "outputs") }?;
         for tensors in outputs.chunk_by_mut(|one, next| one.slot == next.slot) {
             let (slot, given) = (tensors[0].slot, tensors.len());
             let param =

@@ -1,7 +1,7 @@
 //! The functions of `include/tiling.h`. Each `repr(C)` struct here mirrors one there.
 //!
-//! The safety contract of every function is the header's: a pointer is null, or valid for what the
-//! header says it points to, until the call returns.
+//! The safety contract of every function is the header's: a pointer is null, misaligned, or valid
+//! for what the header says it points to, until the call returns.
 
 mod call;
 mod catalog;
@@ -13,7 +13,6 @@ mod setup;
 mod tensor;
 
 use std::ffi::{c_char, c_void};
-use std::mem::MaybeUninit;
 use std::ptr;
 
 use tiling_core::op::{Operator, Registry, Tiler};
@@ -22,7 +21,7 @@ use tiling_core::{Error, Family, Platform, Result};
 use call::{RawCall, RawPlan};
 use error::{RawError, guard};
 use infer::RawInference;
-use pointer::{null, put, text};
+use pointer::{null, one, room, text};
 use setup::{RawPlatform, RawSetup};
 use tensor::View;
 
@@ -68,7 +67,8 @@ unsafe extern "C" fn tiling_v1_platform(
         guard(error, || {
             check_revision(revision)?;
             let named = Platform::named(text(soc, "soc")?.ok_or_else(|| null("soc"))?)?;
-            put(platform, "platform", RawPlatform::from(&named))
+            room(platform, "platform")?.write(RawPlatform::from(&named));
+            Ok(())
         })
     }
     .is_some()
@@ -91,7 +91,8 @@ unsafe extern "C" fn tiling_v1_family_platform(
                 Error::refused(&["family"], message)
             };
             let member = Platform::all().iter().find(|soc| soc.family == Family::from_name(name));
-            put(platform, "platform", RawPlatform::from(member.ok_or_else(unknown)?))
+            room(platform, "platform")?.write(RawPlatform::from(member.ok_or_else(unknown)?));
+            Ok(())
         })
     }
     .is_some()
@@ -110,9 +111,10 @@ unsafe fn operator_and<'a, T>(
 ) -> Result<(&'static Operator, &'a T)> {
     check_revision(revision)?;
     // SAFETY: the caller's promise.
-    let (op, argument) = unsafe { (text(op, "op")?, argument.as_ref()) };
-    let operator = Registry::linked()?.find(op.ok_or_else(|| null("op"))?)?;
-    Ok((operator, argument.ok_or_else(|| null(name))?))
+    unsafe {
+        let operator = Registry::linked()?.find(text(op, "op")?.ok_or_else(|| null("op"))?)?;
+        Ok((operator, one(argument, name)?))
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -163,17 +165,15 @@ unsafe extern "C" fn tiling_v1_release(node: Option<Box<Node>>) {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn tiling_v1_tile(
-    node: Option<&Node>,
-    call: Option<&RawCall>,
-    plan: Option<&mut MaybeUninit<RawPlan>>,
+    node: *const Node,
+    call: *const RawCall,
+    plan: *mut RawPlan,
     error: *mut RawError,
 ) -> bool {
     // SAFETY: the header's contract.
     unsafe {
         guard(error, || {
-            let (node, call) =
-                (node.ok_or_else(|| null("node"))?, call.ok_or_else(|| null("call"))?);
-            let plan = plan.ok_or_else(|| null("plan"))?;
+            let (node, call, plan) = (one(node, "node")?, one(call, "call")?, room(plan, "plan")?);
             match node.revision {
                 1 => call.tile::<()>(&node.tiler, plan),
                 _ => call.tile::<View>(&node.tiler, plan),

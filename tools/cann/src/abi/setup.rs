@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_void};
 use tiling_core::op::{AttrKind, AttrValue, Setup, Signature};
 use tiling_core::{Error, Family, Platform, Result};
 
-use super::pointer::{items, null, terminated, text, utf8};
+use super::pointer::{ITEMS, items, one, terminated, text, utf8};
 
 #[repr(C)]
 pub(super) struct RawPlatform {
@@ -137,7 +137,7 @@ impl RawAttr {
     /// `data` points to `count` of `T`.
     unsafe fn items<T>(&self, name: &str) -> Result<&[T]> {
         // SAFETY: the caller's promise.
-        unsafe { items(self.data.cast(), self.count, name) }
+        unsafe { items(self.data.cast(), self.count, ITEMS, name) }
     }
 
     /// # Safety
@@ -170,8 +170,8 @@ impl RawSetup {
     pub(super) unsafe fn without_attrs(&self) -> Result<Setup> {
         // SAFETY: the caller's promise.
         let (platform, json) =
-            unsafe { (self.platform.as_ref(), text(self.compile_json, "compile_info")?) };
-        let mut setup = Setup::new(platform.ok_or_else(|| null("platform"))?.read()?);
+            unsafe { (one(self.platform, "platform")?, text(self.compile_json, "compile_info")?) };
+        let mut setup = Setup::new(platform.read()?);
         setup.compile_info = json.unwrap_or("").to_owned();
         setup.determinism.enabled = self.deterministic;
         setup.determinism.level = self.deterministic_level;
@@ -203,7 +203,7 @@ pub(super) unsafe fn read_attrs(
         return Err(Error::refused(&["attrs"], message));
     }
     // SAFETY: the caller's promise.
-    let attrs = unsafe { items(attrs, given, "attrs") }?;
+    let attrs = unsafe { items(attrs, given, ITEMS, "attrs") }?;
     let present = signature.attrs.iter().zip(attrs).filter(|(_, attr)| !attr.data.is_null());
     present
         .map(|(param, attr)| {

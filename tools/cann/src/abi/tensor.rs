@@ -1,12 +1,9 @@
 //! A tensor, from its C form.
 
-use std::iter::zip;
-use std::slice;
-
 use tiling_core::op::TensorParam;
-use tiling_core::{DType, Error, Format, Result, TensorRef};
+use tiling_core::{DType, Dims, Error, Format, Result, TensorRef};
 
-use super::pointer::items;
+use super::pointer::{BYTES, DIMS, STRIDES, items};
 
 #[repr(C)]
 pub(super) struct RawTensor<Added = View> {
@@ -33,23 +30,19 @@ pub(super) struct View {
 
 /// What a revision adds to a tensor.
 pub(super) trait Addition {
-    /// # Safety
-    ///
-    /// Its pointers are as the header says.
-    unsafe fn apply<'a>(&'a self, _: &mut TensorRef<'a>) {}
+    /// The strides and the offset, if the tensor is a view.
+    fn view(&self) -> Option<&View>;
 }
 
-impl Addition for () {}
+impl Addition for () {
+    fn view(&self) -> Option<&View> {
+        None
+    }
+}
 
 impl Addition for View {
-    #[inline]
-    unsafe fn apply<'a>(&'a self, tensor: &mut TensorRef<'a>) {
-        if !self.strides.is_null() {
-            // SAFETY: the caller's promise.
-            tensor.strides =
-                Some(unsafe { slice::from_raw_parts(self.strides, self.stride_count) });
-            tensor.offset = self.offset;
-        }
+    fn view(&self) -> Option<&View> {
+        Some(self).filter(|view| !view.strides.is_null())
     }
 }
 
@@ -64,28 +57,28 @@ impl<Added: Addition> RawTensor<Added> {
     /// Its pointers are as the header says.
     #[inline(always)]
     pub(super) unsafe fn view(&self, param: &TensorParam) -> Result<TensorRef<'_>> {
-        let dtype = self.dtype(param)?;
+        let (dtype, name) = (self.dtype(param)?, param.name);
         // SAFETY: the caller's promise.
-        let shape = unsafe { items(self.dims, self.rank, param.name) }?;
+        let shape = unsafe { items(self.dims, self.rank, DIMS, name) }?;
         let mut tensor = TensorRef::new(dtype, shape);
         if !self.origin_dims.is_null() {
             // SAFETY: the caller's promise.
-            let origin = unsafe { slice::from_raw_parts(self.origin_dims, self.origin_rank) };
-            // Not `!=`, which calls `memcmp` for a few words.
-            let same = origin.len() == shape.len() && zip(origin, shape).all(|(a, b)| a == b);
-            tensor.origin_shape = (!same).then_some(origin);
+            let origin = unsafe { items(self.origin_dims, self.origin_rank, DIMS, name) }?;
+            tensor.origin_shape = (!origin.equals(shape)).then_some(origin);
         }
         tensor.format = Format::from_code(self.format);
         tensor.origin_format = Format::from_code(self.origin_format);
         if param.value_dependent && !self.value.is_null() {
             // SAFETY: the caller's promise.
-            let value = unsafe { slice::from_raw_parts(self.value, self.value_size) };
-            // CANN gives the size of the allocation, which it pads.
-            tensor.value =
-                Some(byte_size(&tensor).and_then(|size| value.get(..size)).unwrap_or(value));
+            let value = unsafe { items(self.value, self.value_size, BYTES, name) }?;
+            tensor.value = Some(without_padding(value, dtype, shape));
         }
-        // SAFETY: the caller's promise.
-        unsafe { self.added.apply(&mut tensor) };
+        if let Some(view) = self.added.view() {
+            // SAFETY: the caller's promise.
+            tensor.strides =
+                Some(unsafe { items(view.strides, view.stride_count, STRIDES, name) }?);
+            tensor.offset = view.offset;
+        }
         Ok(tensor)
     }
 
@@ -98,9 +91,10 @@ impl<Added: Addition> RawTensor<Added> {
     }
 }
 
-fn byte_size(tensor: &TensorRef<'_>) -> Option<usize> {
-    let elements = tensor.shape.iter().try_fold(1i64, |all, &dim| all.checked_mul(dim))?;
-    tensor.dtype.bytes(elements).try_into().ok()
+/// CANN gives the size of a value's allocation, which it pads.
+fn without_padding<'a>(value: &'a [u8], dtype: DType, shape: &[i64]) -> &'a [u8] {
+    let bytes = TensorRef::new(dtype, shape).span().map(|elements| dtype.bytes(elements));
+    bytes.and_then(|bytes| value.get(..bytes.try_into().ok()?)).unwrap_or(value)
 }
 
 #[cold]

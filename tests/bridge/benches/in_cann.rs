@@ -24,6 +24,8 @@ use call::Call;
 
 const LEAST_RATIO: f64 = 3.0;
 const LEAST_MEAN_RATIO: f64 = 6.0;
+/// For the calls of `bench_more`, some of whose C++ tilings are cheap.
+const LEAST_OTHER_RATIO: f64 = 1.0;
 
 fn main() -> ExitCode {
     let arguments = Vec::from_iter(std::env::args());
@@ -42,26 +44,31 @@ fn report(toolkit: &Path) -> ExitCode {
     let host = rig::build_host(&directory, &["-O2".into()]);
     let package = rig::builder("bridge-tests").profile("release").build(&directory).unwrap();
     let script = directory.join("call.txt");
-    let mut ratios = Vec::new();
-    println!("case       operator              CANN   ours  ratio  added");
-    for case in jsonl(&conformance_dir(), "bench") {
-        let call = with_whole_ini(Call::of_case(&case), &case, toolkit);
+    // How many times fewer instructions a call takes than CANN's own tiling.
+    let ratio = |case: &Value| {
+        let call = with_whole_ini(Call::of_case(case), case, toolkit);
         let ours = instructions(|command, calls| {
             fs::write(&script, call.clone().with("repeat", calls).to_string()).unwrap();
             command.arg(&host).args(["tile", "1"]).arg(&package.library);
             command.env("LD_LIBRARY_PATH", rig::library_path()).stdin(File::open(&script).unwrap());
         });
-        let added = ours - own_instructions("bench", &case);
+        let added = ours - own_instructions("bench", case);
         assert!(added > 0.0, "{} was refused", case["id"]);
         let theirs = case["upstream"]["instructions"].as_f64().unwrap();
         let [id, operator] = ["id", "op"].map(|key| case[key].as_str().unwrap());
         let ratio = theirs / ours;
-        println!("{id} {operator:<19} {theirs:>6} {ours:>6.0} {ratio:>6.1} {added:>6.0}");
-        ratios.push(ratio);
-    }
-    let mean = mean(ratios.iter().copied());
-    println!("geometric mean {mean:.1}");
-    if mean >= LEAST_MEAN_RATIO && ratios.iter().all(|&ratio| ratio >= LEAST_RATIO) {
+        println!("{id:<15} {operator:<19} {theirs:>6} {ours:>6.0} {ratio:>6.2} {added:>6.0}");
+        ratio
+    };
+    println!("case            operator              CANN   ours  ratio  added");
+    let first = Vec::from_iter(jsonl(&conformance_dir(), "bench").iter().map(ratio));
+    let first_mean = mean(first.iter().copied());
+    println!("geometric mean {first_mean:.1}");
+    let more = Vec::from_iter(jsonl(&conformance_dir(), "bench_more").iter().map(ratio));
+    if first_mean >= LEAST_MEAN_RATIO
+        && first.iter().all(|&ratio| ratio >= LEAST_RATIO)
+        && more.iter().all(|&ratio| ratio >= LEAST_OTHER_RATIO)
+    {
         return ExitCode::SUCCESS;
     }
     eprintln!("a target is missed");

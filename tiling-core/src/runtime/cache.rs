@@ -1,9 +1,7 @@
 //! The plans that a node has used most recently.
 
 use super::key::{Key, Request};
-use super::plain::{self, PlainKey};
 use super::tiled::Results;
-use crate::Operand;
 
 /// Ends a chain: no entry has this index.
 const END: usize = usize::MAX;
@@ -26,7 +24,6 @@ struct Entry {
     next: usize,
     last_used: u64,
     key: Key,
-    plain: Option<PlainKey>,
     results: Results,
 }
 
@@ -37,35 +34,19 @@ impl Cache {
     }
 
     /// The index of the entry for `request`.
+    #[inline]
     pub(super) fn find(&self, hash: u64, request: Request<'_>) -> Option<usize> {
-        Some(self.search(hash, |entry| entry.key.matches(request))?.0)
-    }
-
-    /// As [`find`](Self::find), if the call is [`plain`].
-    #[inline(always)]
-    pub(super) fn find_plain(
-        &self,
-        inputs: &[Operand<'_>],
-        outputs: &[Operand<'_>],
-    ) -> Option<usize> {
-        let (index, entry) = self.search(plain::hash(inputs), |_| true)?;
-        entry.plain.as_ref()?.matches(inputs, outputs).then_some(index)
-    }
-
-    #[inline(always)]
-    fn search(&self, hash: u64, is_it: impl Fn(&Entry) -> bool) -> Option<(usize, &Entry)> {
         let mut index = *self.chains.get(self.chain(hash))?;
         loop {
             let entry = self.entries.get(index)?;
-            if entry.hash == hash && is_it(entry) {
-                return Some((index, entry));
+            if entry.hash == hash && entry.key.matches(request) {
+                return Some(index);
             }
             index = entry.next;
         }
     }
 
     /// Makes an entry the most recent.
-    #[inline(always)]
     pub(super) fn promote(&mut self, index: usize) -> &mut Results {
         let entry = &mut self.entries[index];
         self.clock += 1;
@@ -76,8 +57,7 @@ impl Cache {
     /// Adds the plan for a call that was not found.
     pub(super) fn insert(&mut self, hash: u64, key: Key, results: Results) {
         self.clock += 1;
-        let plain = PlainKey::new(&key);
-        self.entries.push(Entry { hash, next: END, last_used: self.clock, key, plain, results });
+        self.entries.push(Entry { hash, next: END, last_used: self.clock, key, results });
         let count = self.entries.len();
         if count > self.limit {
             self.evict();
@@ -110,7 +90,6 @@ impl Cache {
         self.entries[index].next = std::mem::replace(&mut self.chains[chain], index);
     }
 
-    #[inline(always)]
     fn chain(&self, hash: u64) -> usize {
         hash as usize & (self.chains.len() - 1)
     }

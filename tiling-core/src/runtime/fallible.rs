@@ -45,7 +45,7 @@ impl FallibleNode {
     /// If the operator has a bug, or the runtime cannot finish its plan: a workspace overflows, or
     /// an appendix exceeds the capacity.
     pub fn tile(&mut self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Result<Outcome<'_>> {
-        Outcome::of(self.0.serve_tensors(inputs, outputs))
+        Outcome::of(self.0.serve(Request { inputs, outputs, symbols: None }))
     }
 
     /// As [`Node::tile_symbolic`], with the operator's refusal as an outcome.

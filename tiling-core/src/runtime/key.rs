@@ -9,7 +9,7 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 
 use crate::op::{Signature, TensorParam};
-use crate::{Dims, Operand, OperandDesc, TensorDesc, TensorRef};
+use crate::{Dims, Operand, TensorDesc, TensorRef};
 
 /// The longest key of the graph engine, in bytes.
 const MAX_BYTES: usize = 8192;
@@ -50,12 +50,14 @@ impl Request<'_> {
     /// Whether the graph engine would cache it. An invalid call is never stored, so it cannot hit,
     /// and only a miss has to ask.
     pub(super) fn is_cacheable(&self, signature: &Signature) -> bool {
-        let inputs = || tensors(self.inputs, signature.inputs);
+        let inputs =
+            || tensors(self.inputs).map(|(at, it)| (it, reads_value(signature.inputs, at)));
         if inputs().count() >= MASK_BITS && inputs().any(|(_, reads_value)| reads_value) {
             return false;
         }
-        let mut outputs = tensors(self.outputs, signature.outputs);
-        if outputs.any(|(tensor, reads_value)| reads_value && tensor.value.is_none()) {
+        if tensors(self.outputs)
+            .any(|(at, it)| reads_value(signature.outputs, at) && it.value.is_none())
+        {
             return false;
         }
         let bytes = match self.symbols {
@@ -70,15 +72,12 @@ impl Request<'_> {
     }
 }
 
-/// Each tensor, and whether the tiling may read its values.
-fn tensors<'a>(
-    operands: &'a [Operand<'a>],
-    params: &'a [TensorParam],
-) -> impl Iterator<Item = (&'a TensorRef<'a>, bool)> {
-    operands.iter().enumerate().flat_map(|(index, operand)| {
-        let reads_value = reads_value(params, index);
-        operand.tensors().iter().map(move |tensor| (tensor, reads_value))
-    })
+/// Each tensor, with the position of its operand.
+fn tensors<'a>(operands: &'a [Operand<'a>]) -> impl Iterator<Item = (usize, &'a TensorRef<'a>)> {
+    let each = |(position, operand): (usize, &'a Operand<'a>)| {
+        operand.tensors().iter().map(move |tensor| (position, tensor))
+    };
+    operands.iter().enumerate().flat_map(each)
 }
 
 fn reads_value(params: &[TensorParam], index: usize) -> bool {
@@ -93,38 +92,25 @@ fn hash_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
 /// A call that a plan is stored under.
 pub(super) enum Key {
     Symbols(Box<[i64]>),
-    /// Without the values that the tiling cannot read.
-    Tensors {
-        inputs: Vec<OperandDesc>,
-        outputs: Vec<OperandDesc>,
-    },
+    Tensors { inputs: Side, outputs: Side },
 }
 
 impl Key {
     pub(super) fn new(request: Request<'_>, signature: &Signature) -> Self {
-        let stored = |operands: &[Operand<'_>], params| {
-            let operand = |(index, operand): (usize, &Operand<'_>)| {
-                let tensor = |&tensor: &TensorRef<'_>| {
-                    let value = tensor.value.filter(|_| reads_value(params, index));
-                    TensorRef { value, ..tensor }.into()
-                };
-                operand.tensors().iter().map(tensor).collect()
-            };
-            operands.iter().enumerate().map(operand).collect()
-        };
         match request.symbols {
             Some(symbols) => Self::Symbols(symbols.into()),
             None => Self::Tensors {
-                inputs: stored(request.inputs, signature.inputs),
-                outputs: stored(request.outputs, signature.outputs),
+                inputs: Side::new(request.inputs, signature.inputs),
+                outputs: Side::new(request.outputs, signature.outputs),
             },
         }
     }
 
+    #[inline]
     pub(super) fn matches(&self, request: Request<'_>) -> bool {
         match (self, request.symbols) {
             (Self::Tensors { inputs, outputs }, None) => {
-                equal(inputs, request.inputs) && equal(outputs, request.outputs)
+                inputs.matches(request.inputs) && outputs.matches(request.outputs)
             }
             (Self::Symbols(stored), Some(symbols)) => symbols.equals(stored),
             _ => false,
@@ -132,13 +118,31 @@ impl Key {
     }
 }
 
-/// Operands that are missing at the end are absent, and a list of one is that tensor.
-fn equal(stored: &[OperandDesc], operands: &[Operand<'_>]) -> bool {
-    (0..stored.len().max(operands.len())).all(|index| {
-        let stored = stored.get(index).map_or(&[][..], Vec::as_slice);
-        let given = operands.get(index).map_or(&[][..], Operand::tensors);
-        stored.len() == given.len() && stored.iter().zip(given).all(|(a, b)| same_tensor(a, b))
-    })
+/// The input or output tensors of a call, each with the position of its operand, and without values
+/// that the tiling cannot read. So a missing operand is an absent one, and a list of one is a tensor.
+pub(super) struct Side(Box<[(usize, TensorDesc)]>);
+
+impl Side {
+    fn new(operands: &[Operand<'_>], params: &[TensorParam]) -> Self {
+        let stored = |(position, &tensor): (usize, &TensorRef<'_>)| {
+            let value = tensor.value.filter(|_| reads_value(params, position));
+            (position, TensorRef { value, ..tensor }.into())
+        };
+        Self(tensors(operands).map(stored).collect())
+    }
+
+    fn matches(&self, operands: &[Operand<'_>]) -> bool {
+        let mut stored = self.0.iter();
+        for (position, operand) in operands.iter().enumerate() {
+            for given in operand.tensors() {
+                match stored.next() {
+                    Some((at, tensor)) if *at == position && same_tensor(tensor, given) => {}
+                    _ => return false,
+                }
+            }
+        }
+        stored.next().is_none()
+    }
 }
 
 fn same_tensor(stored: &TensorDesc, given: &TensorRef<'_>) -> bool {
@@ -147,7 +151,10 @@ fn same_tensor(stored: &TensorDesc, given: &TensorRef<'_>) -> bool {
         given;
     (stored.dtype, stored.format, stored.origin_format) == (dtype, format, origin_format)
         && shape.equals(&stored.shape)
-        && origin_shape.unwrap_or(shape).equals(stored.origin_shape.as_deref().unwrap_or(shape))
+        && match (stored.origin_shape.as_deref(), origin_shape) {
+            (None, None) => true,
+            (ours, theirs) => ours.unwrap_or(shape) == theirs.unwrap_or(shape),
+        }
         && (stored.strides.as_deref(), stored.offset) == (strides, offset)
         && (stored.value.is_none() || stored.value.as_deref() == value)
 }

@@ -26,7 +26,6 @@ mod fallible;
 mod key;
 mod node;
 mod options;
-mod plain;
 mod tiled;
 mod trace;
 mod workspace;

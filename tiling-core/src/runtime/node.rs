@@ -87,7 +87,7 @@ impl Node {
     /// The operator's refusal or panic, or a refusal that blames `capacity`, `workspaces` or
     /// another option. The cache is unchanged, and the node stays usable.
     pub fn tile(&mut self, inputs: &[Operand<'_>], outputs: &[Operand<'_>]) -> Result<Tiled<'_>> {
-        Ok(self.serve_tensors(inputs, outputs)?)
+        Ok(self.serve(Request { inputs, outputs, symbols: None })?)
     }
 
     /// As [`tile`](Self::tile), but cached under the values of a fused graph's `symbols` alone.
@@ -114,23 +114,6 @@ impl Node {
         FallibleNode(self)
     }
 
-    #[inline(always)]
-    pub(super) fn serve_tensors(
-        &mut self,
-        inputs: &[Operand<'_>],
-        outputs: &[Operand<'_>],
-    ) -> Result<Tiled<'_>, Failure> {
-        let found = match &self.cache {
-            Some(cache) => cache.find_plain(inputs, outputs),
-            None => None,
-        };
-        match (found, self) {
-            (Some(index), Self { planner, cache: Some(cache) }) => Ok(planner.hit(cache, index)),
-            (_, node) => node.serve(Request { inputs, outputs, symbols: None }),
-        }
-    }
-
-    #[inline(never)]
     pub(super) fn serve(&mut self, request: Request<'_>) -> Result<Tiled<'_>, Failure> {
         let Self { planner, cache } = self;
         let Some(cache) = cache else { return planner.bypass(request) };
@@ -143,7 +126,6 @@ impl Node {
 }
 
 impl Planner {
-    #[inline(always)]
     fn hit<'a>(&self, cache: &'a mut Cache, index: usize) -> Tiled<'a> {
         let results = cache.promote(index);
         if let Some(sink) = &self.options.dump {
@@ -175,7 +157,6 @@ impl Planner {
     }
 
     /// Overwrites all of `results`, so that nothing of an earlier call is left.
-    #[inline(always)]
     fn plan(&mut self, request: Request<'_>) -> Result<(), Failure> {
         let Self { tiler, options, padding, room, results } = self;
         let traced = |error: &Error| trace::failed(tiler.operator().name(), error);
@@ -193,7 +174,6 @@ impl Planner {
         finished.inspect_err(traced).map_err(Failure::Runtime)
     }
 
-    #[inline(always)]
     fn reply<'a>(&self, results: &'a Results, cache: CacheStatus) -> Tiled<'a> {
         let tiled = Tiled { results, cache };
         if trace::is_on() {

@@ -10,7 +10,6 @@ use crate::Error;
 const TARGET: &str = "tiling_core::runtime";
 
 /// One load and a comparison; nothing at all under `log`'s `max_level_*` features.
-#[inline(always)]
 pub(super) fn is_on() -> bool {
     Level::Trace <= log::STATIC_MAX_LEVEL && Level::Trace <= log::max_level()
 }

@@ -69,6 +69,8 @@ pub mod cpp;
 #[cfg(feature = "host")]
 mod error;
 #[cfg(feature = "host")]
+mod kernel;
+#[cfg(feature = "host")]
 mod lookup;
 #[cfg(feature = "host")]
 pub mod op;
@@ -76,6 +78,8 @@ pub mod op;
 mod platform;
 #[cfg(feature = "host")]
 pub mod runtime;
+#[cfg(feature = "host")]
+mod signature;
 #[cfg(feature = "host")]
 pub mod split;
 #[cfg(feature = "host")]

@@ -8,6 +8,7 @@ pub use crate::key::codec::{decode_part, decoded_whole, undeclared};
 pub use crate::layout::bits::{
     Bits, BoolsOrEnums, Contents, HasZero, OnlyNumbers, Zero, takes_any_bytes,
 };
+pub use crate::layout::data::layout_of;
 pub use crate::layout::instance::InstanceBytes;
 pub use crate::layout::message::{Fault, Message, report};
 
@@ -27,7 +28,7 @@ pub mod key_matches {
 pub mod matches {
     pub use crate::layout::matches::*;
     #[cfg(feature = "host")]
-    pub use crate::op::matches::*;
+    pub use crate::signature::matches::*;
 }
 
 // The metadata types are `#[non_exhaustive]`, so other crates build them through these.
@@ -41,14 +42,6 @@ pub const fn struct_layout(
     fields: &'static [FieldLayout],
 ) -> StructLayout {
     StructLayout { name, doc, rule, alignment, size, fields }
-}
-
-/// As `T::LAYOUT`, which safe code could override.
-pub const fn layout_of<T: TilingData>() -> &'static StructLayout {
-    match T::TYPE {
-        Type::Struct(layout) => layout,
-        _ => panic!("only a struct is tiling data"),
-    }
 }
 
 /// Places fields as `repr(C)` is defined to. [`check::unchanged`] holds the compiler to it.
@@ -110,22 +103,24 @@ mod host {
     pub use crate::checked::Checked;
     pub use crate::error::{cold, declined, unraw};
     pub use crate::format::formats;
-    pub use crate::op::attr::Attr;
-    pub use crate::op::bind::{Inferable, bind, bind_or_infer};
-    pub use crate::op::combinations::Fitting;
-    pub use crate::op::expected::{ANY_DTYPE, ANY_SHAPE, ExpectedDTypes};
-    pub use crate::op::frame::{Args, Frame, Outputs, Run, output, outputs, run};
-    pub use crate::op::infer::{DTypes, Rules, Scope, Shapes, call_with_dims, known_dim, unknown};
-    pub use crate::op::input::Input;
     pub use crate::op::plan::Outcome;
-    pub use crate::op::rules::*;
-    pub use crate::op::setup::{Context, Preparation, check_compile_info};
     pub use crate::op::stock::{Stock, TILING_STOCK};
     pub use crate::op::strategy::{Entry, TILING_STRATEGIES, assumptions, declares, describe};
+    pub use crate::signature::attr::Attr;
+    pub use crate::signature::bind::{Inferable, bind, bind_or_infer};
+    pub use crate::signature::combinations::Fitting;
+    pub use crate::signature::expected::{ANY_DTYPE, ANY_SHAPE, ExpectedDTypes};
+    pub use crate::signature::frame::{Args, Frame, Outputs, Run, output, outputs, run};
+    pub use crate::signature::infer::{
+        DTypes, Rules, Scope, Shapes, call_with_dims, known_dim, unknown,
+    };
+    pub use crate::signature::input::Input;
+    pub use crate::signature::rules::*;
+    pub use crate::signature::setup::{Context, Preparation, check_compile_info};
     pub use tiling_macros::checked_steps;
 
     pub mod declare {
-        pub use crate::op::declare::*;
+        pub use crate::signature::declare::*;
     }
 
     /// Stands for a parameter whose type fails the build, so that its uses raise no more errors.

@@ -17,7 +17,7 @@ use super::{Field, StructLayout, Type};
 )]
 pub trait TilingData: Field + Zeroable {
     /// The name, size and fields.
-    const LAYOUT: &'static StructLayout = crate::__private::layout_of::<Self>();
+    const LAYOUT: &'static StructLayout = layout_of::<Self>();
 
     /// The size in bytes.
     const SIZE: usize = size_of::<Self>();
@@ -140,3 +140,12 @@ impl fmt::Display for ReadError {
 }
 
 impl core::error::Error for ReadError {}
+
+/// As `T::LAYOUT`, which safe code could override.
+#[doc(hidden)]
+pub const fn layout_of<T: TilingData>() -> &'static StructLayout {
+    match T::TYPE {
+        Type::Struct(layout) => layout,
+        _ => panic!("only a struct is tiling data"),
+    }
+}

@@ -21,7 +21,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod check;
-mod data;
+pub(crate) mod data;
 mod field;
 pub(crate) mod instance;
 pub(crate) mod matches;

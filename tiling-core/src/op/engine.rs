@@ -1,6 +1,6 @@
 //! Kernels that many operators share.
 
-use crate::verify::Core;
+use crate::kernel::Core;
 use crate::{DType, Result};
 
 use super::Signature;

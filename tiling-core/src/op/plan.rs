@@ -1,11 +1,11 @@
 //! What a tiling returns.
 
-use super::frame::Frame;
 use super::{Launch, MAX_WORKSPACES, PlanData};
 use crate::error::cold;
 use crate::key::KeyError;
 use crate::layout::StructLayout;
 use crate::platform::MAX_CORES;
+use crate::signature::frame::Frame;
 use crate::{Error, Result, TilingKey};
 
 /// What a tiling returns: the struct, the key, the number of blocks, and what else a launch needs.
@@ -49,7 +49,7 @@ impl<D> Plan<D> {
 }
 
 macro_rules! setters {
-    ($($(#[$doc:meta])* $name:ident: $ty:ty,)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $ty:ty $(= $default:expr)?,)*) => {$(
         $(#[$doc])*
         #[inline(always)]
         pub fn $name(mut self, value: $ty) -> Self {
@@ -92,25 +92,7 @@ impl<D, K> Plan<D, K> {
         self
     }
 
-    setters! {
-        /// Says whether outputs must be cleared for atomic adds.
-        atomic_clean: bool,
-        /// Chooses the branch that a graph takes next.
-        tiling_cond: i32,
-        /// Sets the schedule mode: 1 if all blocks must run at the same time.
-        schedule_mode: u32,
-        /// Sets the bytes of dynamic UB.
-        local_memory_size: u32,
-        /// Sets the number of blocks on the AI CPU.
-        aicpu_block_dim: u32,
-        /// Sets the threads of a SIMT block.
-        simt_block_dim: [u32; 3],
-        /// Sets the blocks of a SIMT grid.
-        simt_grid_dim: [u32; 3],
-        /// Says whether the kernel would do nothing, so that the host need not launch it. CANN
-        /// cannot be told so, and the rest of the plan must therefore still suit the kernel.
-        skip_launch: bool,
-    }
+    crate::__with_launch_options!(setters);
 }
 
 /// The return type of a tiling.
@@ -188,14 +170,7 @@ impl<D: PlanData<K>, K: TilingKey> Plan<D, K> {
         out.block_dim = block_dim as u32;
         out.workspace_count = count;
         out.workspace_sizes[..count].copy_from_slice(sizes);
-        out.atomic_clean = launch.atomic_clean;
-        out.tiling_cond = launch.tiling_cond;
-        out.schedule_mode = launch.schedule_mode;
-        out.local_memory_size = launch.local_memory_size;
-        out.aicpu_block_dim = launch.aicpu_block_dim;
-        out.simt_block_dim = launch.simt_block_dim;
-        out.simt_grid_dim = launch.simt_grid_dim;
-        out.skip_launch = launch.skip_launch;
+        out.copy_options_from(launch);
         Ok(())
     }
 }

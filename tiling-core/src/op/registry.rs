@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::signature::DEFAULT_IMPL;
 use super::strategy::TILING_STRATEGIES;
 use super::{CoreType, Cores, Setup, Signature, Strategy, Tiler, stock};
 use crate::layout::{FieldLayout, StructLayout};
 use crate::lookup::{folded, unknown};
+use crate::signature::DEFAULT_IMPL;
 use crate::text::choices;
 use crate::unwind::contain;
 use crate::{Error, ErrorKind, Family, Platform, Result};

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use super::frame::Run;
-use super::setup::Preparation;
 use super::{Engine, PlanData, Signature};
+use crate::kernel::Core;
 use crate::key::codec::undeclared;
 use crate::key::{KeyError, KeyLayout};
 use crate::layout::StructLayout;
-use crate::verify::Core;
+use crate::signature::combinations::selects;
+use crate::signature::frame::Run;
+use crate::signature::setup::Preparation;
 use crate::{DType, Family, Platform, Result, TilingKey};
 
 /// Keys are listed for headers and coverage up to this many combinations of their parts.
@@ -71,16 +72,6 @@ pub fn assumptions<D, K: TilingKey>(
     (signature, dtypes, key): (&Signature, &[DType], u64),
 ) -> Result<Vec<String>> {
     engine.assumptions(signature, dtypes, K::decode(key)?)
-}
-
-/// Whether the options `soc` and `when` both hold for `platform`.
-pub(super) fn selects(
-    families: &[Family],
-    when: Option<fn(&Platform) -> bool>,
-    platform: &Platform,
-) -> bool {
-    (families.is_empty() || families.contains(&platform.family))
-        && when.is_none_or(|when| when(platform))
 }
 
 /// The cores that make up one block of a launch.

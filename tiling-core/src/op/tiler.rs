@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::frame::{Frame, Operands, Outputs, Run};
-use super::setup::Preparation;
-use super::{Launch, Operator, Setup, Strategy};
+use super::{Launch, Operator, Output, Setup, Strategy};
+use crate::signature::frame::{Frame, Operands, Outputs, Run};
+use crate::signature::setup::Preparation;
 use crate::text::choices;
 use crate::unwind::contain;
-use crate::{Error, ErrorKind, Operand, OperandDesc, Platform, Result};
+use crate::{Error, ErrorKind, Operand, Platform, Result};
 
 /// An operator with its platform, attrs and compile info settled. It tiles without allocating,
 /// and keeps nothing between calls.
@@ -16,16 +16,6 @@ pub struct Tiler {
     first: (Strategy, Run),
     others: Vec<(Strategy, Run)>,
     outputs: Outputs,
-}
-
-/// An output of a call: as given, or else as inferred.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Output {
-    /// Its tensors.
-    pub tensors: OperandDesc,
-    /// Whether the kernel writes it for these arguments.
-    pub written: bool,
 }
 
 impl Tiler {

@@ -55,14 +55,25 @@ pub struct Tiled<'a> {
     pub(super) cache: CacheStatus,
 }
 
-macro_rules! results {
-    ($($(#[$doc:meta])* $name:ident: $ty:ty $(= $default:expr)?,)*) => {$(
+macro_rules! options {
+    ($($(#[$doc:meta])* $name:ident: $ty:ty $(= $default:expr)?,)*) => {
+        $(options!(@one $(#[$doc])* $name: $ty $(= $default)?);)*
+    };
+    (@one $(#[$doc:meta])* $name:ident: $ty:ty = $default:expr) => {
         $(#[$doc])*
+        #[doc = concat!("It is `", stringify!($default), "` by default.")]
         #[inline]
         pub fn $name(self) -> $ty {
-            self.results.launch.$name $(.unwrap_or($default))?
+            self.results.launch.$name.unwrap_or($default)
         }
-    )*};
+    };
+    (@one $(#[$doc:meta])* $name:ident: $ty:ty) => {
+        $(#[$doc])*
+        #[inline]
+        pub fn $name(self) -> Option<$ty> {
+            self.results.launch.$name
+        }
+    };
 }
 
 impl<'a> Tiled<'a> {
@@ -84,28 +95,19 @@ impl<'a> Tiled<'a> {
         self.results.launch.workspaces()
     }
 
-    results! {
-        /// The kernel variant.
-        tiling_key: u64,
-        /// The number of blocks.
-        block_dim: u32,
-        /// Whether outputs must be cleared for atomic adds; `true` by default.
-        atomic_clean: bool = true,
-        /// The branch that a graph takes next; −1 by default.
-        tiling_cond: i32 = -1,
-        /// 1 if all blocks must run at the same time; 0 by default.
-        schedule_mode: u32 = 0,
-        /// The bytes of dynamic UB; 0 by default.
-        local_memory_size: u32 = 0,
-        /// The number of blocks on the AI CPU; 0 by default.
-        aicpu_block_dim: u32 = 0,
-        /// The threads of a SIMT block.
-        simt_block_dim: Option<[u32; 3]>,
-        /// The blocks of a SIMT grid.
-        simt_grid_dim: Option<[u32; 3]>,
-        /// Whether the host need not launch the kernel; `false` by default.
-        skip_launch: bool = false,
+    /// The kernel variant.
+    #[inline]
+    pub fn tiling_key(self) -> u64 {
+        self.results.launch.tiling_key
     }
+
+    /// The number of blocks.
+    #[inline]
+    pub fn block_dim(self) -> u32 {
+        self.results.launch.block_dim
+    }
+
+    crate::__with_launch_options!(options);
 
     /// The same results without the defaults, as [`verify`](crate::verify::verify) takes them.
     #[inline]

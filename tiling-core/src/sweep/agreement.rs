@@ -1,7 +1,7 @@
 //! That it makes no difference how a call's outputs come about.
 
-use crate::op::infer::may_agree;
 use crate::op::{Output, Planned, Tiler};
+use crate::signature::infer::may_agree;
 use crate::{Call, DType, Error, Result, TensorDesc, UNKNOWN_DIM};
 
 /// Checks a planned call against the same call as CANN makes it, with every operand listed and every

@@ -17,27 +17,16 @@
 //! A tool that learns what the cores do in another way fills a [`Report`] itself, and checks it
 //! with [`cover`], [`Report::check_blocks`] and [`Report::compare`].
 
-mod compare;
-mod core;
-mod cover;
-mod finding;
 mod launch;
-mod region;
-mod report;
-mod tensors;
-mod values;
-mod walk;
 
-pub use self::core::Core;
-pub use cover::{Coverage, cover};
-pub use finding::{Finding, FindingKind};
-pub use region::Region;
-pub use report::{Access, CoreUse, Report, Stage, Touch};
+pub use crate::kernel::{
+    Access, Core, CoreUse, Coverage, Finding, FindingKind, Region, Report, Stage, Touch, cover,
+};
 
+use crate::kernel::Tensors;
 use crate::op::{CoreType, Launch, Strategy, Tiler};
 use crate::unwind::{contain, quietly};
 use crate::{Call, Result};
-use tensors::Tensors;
 
 /// Verifies a plan for `call` that came from anywhere: any bytes give findings, and no panic.
 ///
@@ -89,7 +78,8 @@ pub(crate) fn verify_with(
     if let Err(error) = strategy.data().view(data).and_then(|record| record.validate()) {
         return Ok(report.with(FindingKind::Data, None, error));
     }
-    let tensors = Tensors::new(call, &outputs);
+    let signature = call.operator.signature();
+    let tensors = Tensors::new(signature, &call.inputs, &outputs);
     let is_skipped = launch.skip_launch == Some(true);
     if is_skipped {
         tensors.check_nothing_is_due(&mut report);
@@ -101,9 +91,9 @@ pub(crate) fn verify_with(
         return Ok(report.with(FindingKind::Warning, None, message));
     };
 
-    let attrs = call.setup.resolved_attrs(call.operator.signature())?;
+    let attrs = call.setup.resolved_attrs(signature)?;
     let cores = i64::from(launch.block_dim) * if core_type == CoreType::Mix { 2 } else { 1 };
-    let mut core = Core::new(call, &tensors, &attrs, cores, &mut report);
+    let mut core = Core::new(platform, &tensors, &attrs, cores, &mut report);
     let described = quietly(|| contain(|| kernel(&mut core, data, launch.tiling_key)));
     let stopped_at = core.index();
     if let Err(error) = described {

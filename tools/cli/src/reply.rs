@@ -81,8 +81,22 @@ pub(crate) fn as_text<S: Serializer>(
     serializer.collect_str(value)
 }
 
+/// An option's default, or zeros if the graph engine has none.
+macro_rules! or_zero {
+    ($ty:ty) => {
+        <$ty>::default()
+    };
+    ($ty:ty, $default:expr) => {
+        $default
+    };
+}
+
 macro_rules! launch_options {
-    ($($name:ident: $ty:ty = $default:expr,)*) => {
+    ($($(#[$doc:meta])* $name:ident: $ty:ty $(= $default:expr)?,)*) => {
+        /// The keys of a plan in JSON.
+        pub(crate) const PLAN_KEYS: &[&str] =
+            &["tiling_key", "block_dim", "workspaces", "tiling_data", $(stringify!($name),)*];
+
         /// The results that a tiling may leave to the host. Only those that it set are shown.
         #[derive(Deserialize, Serialize)]
         pub(crate) struct LaunchOptions {
@@ -101,12 +115,15 @@ macro_rules! launch_options {
             }
 
             pub(crate) fn without_defaults(self) -> Self {
-                Self { $($name: self.$name.filter(|value| *value != $default),)* }
+                Self { $($name: self.$name.filter(|value| *value != or_zero!($ty $(, $default)?)),)* }
             }
 
             /// The name of each, with its value or else the graph engine's default.
             pub(crate) fn or_defaults(&self) -> Vec<(&'static str, serde_json::Value)> {
-                vec![$((stringify!($name), self.$name.unwrap_or($default).into()),)*]
+                vec![$((
+                    stringify!($name),
+                    self.$name.unwrap_or(or_zero!($ty $(, $default)?)).into(),
+                ),)*]
             }
 
             /// The name and value of each that is set.
@@ -118,16 +135,7 @@ macro_rules! launch_options {
     };
 }
 
-launch_options! {
-    atomic_clean: bool = true,
-    tiling_cond: i32 = -1,
-    schedule_mode: u32 = 0,
-    local_memory_size: u32 = 0,
-    aicpu_block_dim: u32 = 0,
-    simt_block_dim: [u32; 3] = [0; 3],
-    simt_grid_dim: [u32; 3] = [0; 3],
-    skip_launch: bool = false,
-}
+tiling_core::__with_launch_options!(launch_options);
 
 /// A struct's fields as an object, by C name and in order.
 pub(crate) struct Fields<'a>(pub(crate) Record<'a>);

@@ -3,6 +3,7 @@
 use serde_ignored::Path;
 
 use crate::cases::spelling::{folded, meant};
+use crate::reply::PLAN_KEYS;
 
 /// An object in a case.
 #[derive(PartialEq)]
@@ -53,23 +54,7 @@ const TENSOR: Place = Place {
     ],
 };
 const LISTED_ATTR: Place = Place { name: "an attr", keys: &["name", "value", "value_null_desc"] };
-pub(super) const PLAN: Place = Place {
-    name: "`plan`",
-    keys: &[
-        "tiling_key",
-        "block_dim",
-        "workspaces",
-        "tiling_data",
-        "atomic_clean",
-        "tiling_cond",
-        "schedule_mode",
-        "local_memory_size",
-        "aicpu_block_dim",
-        "simt_block_dim",
-        "simt_grid_dim",
-        "skip_launch",
-    ],
-};
+pub(super) const PLAN: Place = Place { name: "`plan`", keys: PLAN_KEYS };
 
 /// The warning for a key that serde passed over, if it deserves one.
 pub(super) fn warning(path: &Path<'_>) -> Option<String> {

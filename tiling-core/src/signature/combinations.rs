@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::Signature;
 use super::input::Input;
-use super::strategy::selects;
 use crate::error::{Remedy, cold};
 use crate::text::choices;
 use crate::{DType, DTypeSet, Error, Family, Format, Platform, Result};
@@ -274,4 +273,14 @@ impl Fitting {
             None => error,
         }
     }
+}
+
+/// Whether the options `soc` and `when` both hold for `platform`.
+pub(crate) fn selects(
+    families: &[Family],
+    when: Option<fn(&Platform) -> bool>,
+    platform: &Platform,
+) -> bool {
+    (families.is_empty() || families.contains(&platform.family))
+        && when.is_none_or(|when| when(platform))
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::cover::{Claim, search};
 use super::{Access, CoreUse, FindingKind, Report, Touch};
 use crate::lookup::unknown;
-use crate::op::Output;
-use crate::{Call, Error, Result, TensorDesc};
+use crate::signature::{Output, Signature};
+use crate::{Error, OperandDesc, Result, TensorDesc};
 
 pub(super) fn label(name: &str, instance: usize) -> String {
     if instance == 0 { name.to_owned() } else { format!("{name}[{instance}]") }
@@ -30,16 +30,22 @@ impl<'a> Named<'a> {
     }
 }
 
-pub(super) struct Tensors<'a>(Vec<Named<'a>>);
+pub(crate) struct Tensors<'a> {
+    pub(super) signature: &'static Signature,
+    all: Vec<Named<'a>>,
+}
 
 /// A touch, and the index of its core.
 type Made<'a> = (usize, &'a Touch);
 
 impl<'a> Tensors<'a> {
-    pub(super) fn new(call: &'a Call, outputs: &'a [Output]) -> Self {
-        let signature = call.operator.signature();
+    pub(crate) fn new(
+        signature: &'static Signature,
+        inputs: &'a [OperandDesc],
+        outputs: &'a [Output],
+    ) -> Self {
         let inputs = signature.inputs.iter().enumerate().map(|(index, param)| {
-            let tensors = call.inputs.get(index).map_or(&[][..], Vec::as_slice);
+            let tensors = inputs.get(index).map_or(&[][..], Vec::as_slice);
             Named { name: param.name, tensors, written: None }
         });
         let outputs = signature.outputs.iter().zip(outputs).map(|(param, output)| Named {
@@ -47,18 +53,18 @@ impl<'a> Tensors<'a> {
             tensors: &output.tensors,
             written: Some(output.written),
         });
-        Self(inputs.chain(outputs).collect())
+        Self { signature, all: inputs.chain(outputs).collect() }
     }
 
     pub(super) fn named(&self, name: &str) -> Result<&Named<'a>> {
-        self.0.iter().find(|named| named.name == name).ok_or_else(|| {
-            Error::refused(&[], unknown("tensor", name, self.0.iter().map(|named| named.name)))
+        self.all.iter().find(|named| named.name == name).ok_or_else(|| {
+            Error::refused(&[], unknown("tensor", name, self.all.iter().map(|named| named.name)))
         })
     }
 
     /// For a plan that skips its launch: no output may be waiting for the kernel.
-    pub(super) fn check_nothing_is_due(&self, report: &mut Report) {
-        for named in self.0.iter().filter(|named| named.written == Some(true)) {
+    pub(crate) fn check_nothing_is_due(&self, report: &mut Report) {
+        for named in self.all.iter().filter(|named| named.written == Some(true)) {
             if let Some(instance) = named.tensors.iter().position(|it| !it.shape.contains(&0)) {
                 let label = label(named.name, instance);
                 let message = format!("the plan skips the launch, but {label} is not empty");
@@ -68,8 +74,8 @@ impl<'a> Tensors<'a> {
     }
 
     /// `is_cleared` says whether the host zeroes the outputs before the launch.
-    pub(super) fn check_cover(&self, cores: &[CoreUse], is_cleared: bool, report: &mut Report) {
-        for named in &self.0 {
+    pub(crate) fn check_cover(&self, cores: &[CoreUse], is_cleared: bool, report: &mut Report) {
+        for named in &self.all {
             let mut by_instance = vec![Vec::new(); named.tensors.len()];
             let mut is_scattered = false;
             for (index, core) in cores.iter().enumerate() {

@@ -31,11 +31,11 @@ pub struct Signature {
     /// The cores that its kernels may use.
     pub cores: Cores,
     /// The path of the module that declares it.
-    pub(super) module: &'static str,
+    pub(crate) module: &'static str,
     /// The columns of the `OpDef` that it `matches`.
-    pub(super) defined: &'static [Config],
+    pub(crate) defined: &'static [Config],
     pub(crate) compile_info_checks: &'static [fn(&Setup) -> Result<()>],
-    pub(super) prepare_outputs: fn(&mut Preparation<'_>) -> Result<Outputs>,
+    pub(crate) prepare_outputs: fn(&mut Preparation<'_>) -> Result<Outputs>,
 }
 
 /// The cores that an operator's kernels may use.
@@ -82,7 +82,7 @@ impl Signature {
     }
 
     /// Every attr by position, checked, with defaults filled in.
-    pub(super) fn resolve_attrs(&self, given: &[(String, AttrValue)]) -> Result<Vec<AttrValue>> {
+    pub(crate) fn resolve_attrs(&self, given: &[(String, AttrValue)]) -> Result<Vec<AttrValue>> {
         let declared = |name: &str| self.attrs.iter().any(|param| param.name == name);
         if let Some((name, _)) = given.iter().find(|(name, _)| !declared(name))
             && !self.takes_anything()
@@ -100,7 +100,7 @@ impl Signature {
     }
 
     /// A tiling blames arguments by their Rust names, which its callers do not know.
-    pub(super) fn with_c_names(&self, error: Error) -> Error {
+    pub(crate) fn with_c_names(&self, error: Error) -> Error {
         let tensors = self.tensors().map(|param| (param.rust_name, param.name));
         let all =
             Vec::from_iter(tensors.chain(self.attrs.iter().map(|it| (it.rust_name, it.name))));

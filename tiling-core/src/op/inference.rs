@@ -1,47 +1,11 @@
-//! What follows from a signature's rules alone: the dtypes and shapes of outputs, and the columns
-//! of an `OpDef`.
-//!
-//! The macros turn each rule into a function of its own, and put a guard before each part of it that
-//! reads what may be unknown. The modules here call those functions tensor by tensor.
+//! What an operator's rules say without a plan: its outputs, and the columns of its `OpDef`.
 
-mod columns;
-mod dtypes;
-mod scope;
-mod shapes;
-
-pub use columns::Column;
-pub use dtypes::DTypes;
-pub use scope::Scope;
-pub(crate) use shapes::may_agree;
-pub use shapes::{Shapes, call_with_dims, known_dim};
-
-use super::input::only_one;
-use super::rules::Culprits;
-use super::{Arity, AttrValue, Operator, Output, Signature};
+use super::{Arity, AttrValue, Column, Operator, Output, Signature};
+use crate::signature::infer::{columns, dtypes, shapes};
+use crate::signature::input::only_one;
+use crate::signature::matches::Defined;
 use crate::unwind::contain;
-use crate::{DType, Error, Operand, Platform, Result};
-
-/// A rule as a function. `None` means that it reads what is not known.
-type Rule<T> = fn(&Scope<'_>) -> Result<Option<T>>;
-
-/// What a rule returns if it cannot tell.
-pub const fn unknown<T>() -> Result<Option<T>> {
-    Ok(None)
-}
-
-/// The rules of one input or output.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct Rules {
-    pub dtype: Option<Rule<DTypes>>,
-    /// The positions of the attrs that `dtype` reads.
-    pub dtype_attrs: &'static [usize],
-    pub dtype_culprits: Culprits,
-    pub shape: Option<Rule<Shapes>>,
-    pub shape_culprits: Culprits,
-    /// `read` or `written`.
-    pub used: Option<Rule<bool>>,
-}
+use crate::{DType, Error, Family, Operand, Platform, Result, refuse};
 
 impl Operator {
     /// The dtypes of each output's tensors, from those of each input's: CANN's `InferDataType`.
@@ -124,6 +88,40 @@ impl Operator {
             shapes::check(self.signature(), attrs, &inputs)?;
             shapes::infer(self.signature(), attrs, &inputs, &dtypes)
         })
+    }
+
+    /// The columns of its `OpDef` on `family`, each once, by rising codes.
+    ///
+    /// They follow from the rules `dtype` and `format` and from `#[combinations]`, for every value
+    /// of the attrs that those read. An optional tensor counts as present, and one without a format
+    /// rule as ND. What a tiling checks in its body is not seen.
+    ///
+    /// # Errors
+    ///
+    /// If it has no strategy on `family`, if the rules allow no column or over 4,096, or if they
+    /// cannot be listed: a tensor may have any dtype, or its rule reads a shape, the compile info or
+    /// an attr of endless values.
+    pub fn columns(&self, family: Family) -> Result<Vec<Column>> {
+        let name = self.name();
+        let Some(soc) = self.soc_of(family) else {
+            refuse!([platform], "{name} has no tiling for {family}")
+        };
+        columns::columns(self.signature(), soc)
+    }
+
+    /// Why it would refuse a column of the `OpDef` that it `matches`, if it would. The build has
+    /// checked that as far as a constant can.
+    pub(super) fn refused_column(&self) -> Option<String> {
+        let signature = self.signature();
+        signature.defined.iter().find_map(|config| {
+            let soc = self.soc_of(Family::from_name(config.soc))?;
+            (0..config.columns)
+                .find_map(|index| columns::refusal(signature, soc, Defined { config, index }))
+        })
+    }
+
+    fn soc_of(&self, family: Family) -> Option<&'static Platform> {
+        self.socs().into_iter().find(|soc| soc.family == family)
     }
 
     fn inferring<T>(

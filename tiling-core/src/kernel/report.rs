@@ -36,9 +36,9 @@ pub struct CoreUse {
     /// The barriers that it reaches.
     pub barriers: u32,
     /// Whether it takes the user's part of the workspace at all, be it of no bytes.
-    pub(super) takes_workspace: bool,
+    pub(crate) takes_workspace: bool,
     /// The bytes of UB that it needs beyond the buffers of any stage.
-    pub(super) kept_free: i64,
+    pub(crate) kept_free: i64,
 }
 
 impl CoreUse {
@@ -155,7 +155,7 @@ impl Report {
         }
     }
 
-    pub(super) fn with(
+    pub(crate) fn with(
         mut self,
         kind: FindingKind,
         core: Option<i64>,

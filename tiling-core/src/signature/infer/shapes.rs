@@ -1,11 +1,11 @@
 //! The shapes of outputs, from inputs whose dims or ranks may be unknown.
 
 use super::Scope;
-use crate::op::bind::usual_format;
-use crate::op::expected::ExpectedShapes;
-use crate::op::input::Input;
-use crate::op::rules::{because, check_count, check_format, check_rank, empty};
-use crate::op::{Arity, AttrValue, Output, Signature, TensorParam};
+use crate::signature::bind::usual_format;
+use crate::signature::expected::ExpectedShapes;
+use crate::signature::input::Input;
+use crate::signature::rules::{because, check_count, check_format, check_rank, empty};
+use crate::signature::{Arity, AttrValue, Output, Signature, TensorParam};
 use crate::tensor::shape::too_many_dims;
 use crate::{DType, Dims, Error, MAX_RANK, Result, Tensor, TensorDesc, TensorRef};
 use crate::{UNKNOWN_DIM, UNKNOWN_RANK, ensure};
@@ -71,7 +71,7 @@ fn evaluate(scope: &Scope<'_>, param: &TensorParam) -> Result<Shapes> {
 }
 
 /// `dtypes` are those of the outputs, as far as they are known.
-pub(super) fn infer(
+pub(crate) fn infer(
     signature: &'static Signature,
     attrs: &[Option<AttrValue>],
     inputs: &[&[TensorRef<'_>]],
@@ -140,7 +140,7 @@ fn validate_shape(name: &'static str, tensor: &TensorRef<'_>) -> Result<()> {
 }
 
 /// Refuses inputs that break a rule whatever their unknown dims turn out to be.
-pub(super) fn check(
+pub(crate) fn check(
     signature: &'static Signature,
     attrs: &[Option<AttrValue>],
     inputs: &[&[TensorRef<'_>]],

@@ -5,7 +5,7 @@ use std::ops::{Bound, RangeBounds};
 
 use super::{Core, FindingKind};
 use crate::lookup::unknown;
-use crate::op::{AttrKind, AttrValue};
+use crate::signature::{AttrKind, AttrValue};
 use crate::{Error, Result, refuse};
 
 impl Core<'_> {
@@ -42,7 +42,7 @@ impl Core<'_> {
         value: impl Into<AttrValue>,
         attr: &str,
     ) -> Result<()> {
-        let (params, value) = (self.call.operator.signature().attrs, value.into());
+        let (params, value) = (self.signature().attrs, value.into());
         let Some((param, expected)) = params.iter().zip(self.attrs).find(|it| it.0.name == attr)
         else {
             return Err(Error::refused(

@@ -2,25 +2,25 @@
 
 use super::input::Input;
 use super::setup::Preparation;
-use super::{Launch, Output, Signature};
-use crate::{Error, Operand, Result, TensorRef};
+use super::{Launch, Signature};
+use crate::{Error, Operand, OperandDesc, Result, TensorRef};
 
 /// One call: its operands, and where the results go.
 #[doc(hidden)]
 pub struct Frame<'a> {
     pub operands: Operands<'a>,
-    pub(super) data: &'a mut [u8],
-    pub(super) launch: &'a mut Launch,
+    pub(crate) data: &'a mut [u8],
+    pub(crate) launch: &'a mut Launch,
     /// Which of the tiling's structs it wrote to `data`.
-    pub(super) position: usize,
+    pub(crate) position: usize,
 }
 
 /// The inputs and outputs of a call.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
 pub struct Operands<'a> {
-    pub(super) inputs: &'a [Operand<'a>],
-    pub(super) outputs: &'a [Operand<'a>],
+    pub(crate) inputs: &'a [Operand<'a>],
+    pub(crate) outputs: &'a [Operand<'a>],
 }
 
 impl<'a> Operands<'a> {
@@ -57,7 +57,17 @@ fn padded<'a, const N: usize>(
     Ok(std::array::from_fn(|index| given.get(index).copied().unwrap_or(Operand::Absent)))
 }
 
-/// A bound output, as [`Tiler::infer`](super::Tiler::infer) returns it.
+/// An output of a call: as given, or else as inferred.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Output {
+    /// Its tensors.
+    pub tensors: OperandDesc,
+    /// Whether the kernel writes it for these arguments.
+    pub written: bool,
+}
+
+/// A bound output, as [`Tiler::infer`](crate::op::Tiler::infer) returns it.
 pub fn output<'a, T: Input<'a>>(output: T, written: bool) -> Result<Output> {
     let mut tensors = Vec::new();
     output.try_each(|_, tensor| {

@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::tensors::{Tensors, label};
 use super::{Access, CoreUse, FindingKind, Region, Report, Stage, Touch};
 use crate::lookup::unknown;
-use crate::op::{AttrValue, Signature};
+use crate::signature::{AttrValue, Signature};
 use crate::split::Buffer;
-use crate::{Call, DType, Error, Platform, Result, TensorDesc, ensure};
+use crate::{DType, Error, Platform, Result, TensorDesc, ensure};
 
 /// The most regions of one plan. It ends the loops that hostile counts would cause.
 const MAX_REGIONS: usize = 1 << 20;
@@ -20,7 +20,7 @@ const MAX_REGIONS: usize = 1 << 20;
 /// [`checked!`](crate::checked), and [`ensure!`](crate::ensure) for what the kernel assumes: an
 /// error is a finding.
 pub struct Core<'a> {
-    pub(super) call: &'a Call,
+    platform: &'a Platform,
     pub(super) tensors: &'a Tensors<'a>,
     /// By position, with the defaults filled in.
     pub(super) attrs: &'a [AttrValue],
@@ -31,14 +31,14 @@ pub struct Core<'a> {
 }
 
 impl<'a> Core<'a> {
-    pub(super) fn new(
-        call: &'a Call,
+    pub(crate) fn new(
+        platform: &'a Platform,
         tensors: &'a Tensors<'a>,
         attrs: &'a [AttrValue],
         count: i64,
         report: &'a mut Report,
     ) -> Self {
-        Self { call, tensors, attrs, count, regions: 0, current: CoreUse::default(), report }
+        Self { platform, tensors, attrs, count, regions: 0, current: CoreUse::default(), report }
     }
 
     pub(crate) fn for_each(&mut self, describe: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
@@ -61,12 +61,12 @@ impl<'a> Core<'a> {
 
     /// The SoC that the kernel is compiled for.
     pub fn platform(&self) -> &'a Platform {
-        &self.call.setup.platform
+        self.platform
     }
 
     /// The operator's declaration, for a description that serves many operators.
     pub fn signature(&self) -> &'static Signature {
-        self.call.operator.signature()
+        self.tensors.signature
     }
 
     /// The dtype that the kernel is compiled for; `None` if the call leaves the tensor out.

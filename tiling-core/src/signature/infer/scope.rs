@@ -1,9 +1,9 @@
 //! What a rule may read while it is evaluated apart from a call.
 
-use crate::op::attr::Attr;
-use crate::op::input::Input;
-use crate::op::setup::Context;
-use crate::op::{AttrValue, Setup, Signature, TensorParam};
+use crate::signature::attr::Attr;
+use crate::signature::input::Input;
+use crate::signature::setup::Context;
+use crate::signature::{AttrValue, Setup, Signature, TensorParam};
 use crate::{DType, Error, Result, TensorList, TensorRef, UNKNOWN_DIM, UNKNOWN_RANK};
 
 /// The arguments that are settled so far. Tensors go by position: the inputs, and then the outputs.

@@ -194,7 +194,7 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
     }
 }
 
-pub(super) fn only_one<'t, T>(tensors: &'t [T], name: &str) -> Result<&'t T> {
+pub(crate) fn only_one<'t, T>(tensors: &'t [T], name: &str) -> Result<&'t T> {
     match tensors {
         [tensor] => Ok(tensor),
         [] => {

@@ -1,10 +1,10 @@
 //! The dtypes of outputs. No shape is known here.
 
 use super::Scope;
-use crate::op::combinations::Fitting;
-use crate::op::expected::ExpectedDTypes;
-use crate::op::rules::check_dtype;
-use crate::op::{Arity, AttrValue, Setup, Signature};
+use crate::signature::combinations::Fitting;
+use crate::signature::expected::ExpectedDTypes;
+use crate::signature::rules::check_dtype;
+use crate::signature::{Arity, AttrValue, Setup, Signature};
 use crate::{DType, DTypeSet, Error, Format, Platform, Result, TensorRef, UNKNOWN_RANK};
 
 /// The value of a `dtype = ...`.
@@ -53,7 +53,7 @@ pub(super) fn ties(signature: &'static Signature, setup: &Setup) -> Vec<Fitting>
         .collect()
 }
 
-pub(super) fn of_tensors(
+pub(crate) fn of_tensors(
     signature: &'static Signature,
     socs: &[&Platform],
     attrs: &[Option<AttrValue>],
@@ -65,7 +65,7 @@ pub(super) fn of_tensors(
 }
 
 /// What all of `socs` that take these inputs agree on.
-pub(super) fn infer(
+pub(crate) fn infer(
     signature: &'static Signature,
     socs: &[&Platform],
     attrs: &[Option<AttrValue>],

@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Scope;
 use super::dtypes::{shapeless, ties};
-use crate::op::combinations::Fitting;
-use crate::op::expected::ExpectedDTypes;
-use crate::op::matches::{Defined, has_format};
-use crate::op::{
-    AttrDomain, AttrKind, AttrParam, AttrValue, Operator, Setup, Signature, TensorParam,
-};
+use crate::signature::combinations::Fitting;
+use crate::signature::expected::ExpectedDTypes;
+use crate::signature::matches::{Defined, has_format};
+use crate::signature::{AttrDomain, AttrKind, AttrParam, AttrValue, Setup, Signature, TensorParam};
 use crate::unwind::contain;
-use crate::{DType, DTypeSet, Error, Family, Format, Platform, Result, TensorRef, ensure};
+use crate::{DType, DTypeSet, Error, Format, Platform, Result, TensorRef, ensure};
 
 /// CANN compiles a kernel for each column. Its own operators have under 200.
 const MAX_COLUMNS: usize = 4096;
@@ -26,59 +24,30 @@ pub struct Column {
     pub formats: Vec<Format>,
 }
 
-impl Operator {
-    /// The columns of its `OpDef` on `family`, each once, by rising codes.
-    ///
-    /// They follow from the rules `dtype` and `format` and from `#[combinations]`, for every value
-    /// of the attrs that those read. An optional tensor counts as present, and one without a format
-    /// rule as ND. What a tiling checks in its body is not seen.
-    ///
-    /// # Errors
-    ///
-    /// If it has no strategy on `family`, if the rules allow no column or over 4,096, or if they
-    /// cannot be listed: a tensor may have any dtype, or its rule reads a shape, the compile info or
-    /// an attr of endless values.
-    pub fn columns(&self, family: Family) -> Result<Vec<Column>> {
-        let (name, signature) = (self.name(), self.signature());
-        let Some(soc) = self.socs().into_iter().find(|soc| soc.family == family) else {
-            return Err(Error::refused(
-                &["platform"],
-                format_args!("{name} has no tiling for {family}"),
-            ));
-        };
-        let found = Search::run(signature, soc, None)?.found;
-        if found.is_empty() {
-            return Err(Error::refused(
-                &["op"],
-                format_args!("the rules of {name} allow no dtypes on {family}"),
-            ));
-        }
-        for (position, param) in signature.tensors().enumerate() {
-            refuse_any_dtype(param, found.iter().map(|cells| cells[position].0))?;
-        }
-        let column = |cells: Vec<(DType, u32)>| Column {
-            dtypes: cells.iter().map(|cell| cell.0).collect(),
-            formats: cells.iter().map(|cell| Format::from_code(cell.1)).collect(),
-        };
-        Ok(found.into_iter().map(column).collect())
+/// The columns that the rules allow on `soc`, of which there must be some.
+pub(crate) fn columns(signature: &'static Signature, soc: &Platform) -> Result<Vec<Column>> {
+    let (name, family) = (signature.name, soc.family);
+    let found = Search::run(signature, soc, None)?.found;
+    ensure!(!found.is_empty(), [op], "the rules of {name} allow no dtypes on {family}");
+    for (position, param) in signature.tensors().enumerate() {
+        refuse_any_dtype(param, found.iter().map(|cells| cells[position].0))?;
     }
+    let column = |cells: Vec<(DType, u32)>| Column {
+        dtypes: cells.iter().map(|cell| cell.0).collect(),
+        formats: cells.iter().map(|cell| Format::from_code(cell.1)).collect(),
+    };
+    Ok(found.into_iter().map(column).collect())
+}
 
-    /// Why it would refuse a column of the `OpDef` that it `matches`, if it would. The build has
-    /// checked that as far as a constant can.
-    pub(in crate::op) fn refused_column(&self) -> Option<String> {
-        let signature = self.signature();
-        signature.defined.iter().find_map(|config| {
-            let soc =
-                self.socs().into_iter().find(|soc| soc.family == Family::from_name(config.soc))?;
-            (0..config.columns).find_map(|index| {
-                let column = Defined { config, index };
-                // An error says only that the attrs that decide cannot be listed.
-                let Search { found, reached, .. } =
-                    Search::run(signature, soc, Some(column)).ok()?;
-                found.is_empty().then(|| column.refusal(signature, reached).as_str().to_owned())
-            })
-        })
-    }
+/// Why the rules refuse `column` on `soc`, if they do.
+pub(crate) fn refusal(
+    signature: &'static Signature,
+    soc: &Platform,
+    column: Defined,
+) -> Option<String> {
+    // An error says only that the attrs that decide cannot be listed.
+    let Search { found, reached, .. } = Search::run(signature, soc, Some(column)).ok()?;
+    found.is_empty().then(|| column.refusal(signature, reached).as_str().to_owned())
 }
 
 /// Tries the tensors' dtypes and formats in order, going on with each that the rules allow.

@@ -27,8 +27,8 @@ pub struct Cells {
 /// One column of an `OpDef`.
 #[derive(Clone, Copy)]
 pub struct Defined {
-    pub(super) config: &'static Config,
-    pub(super) index: usize,
+    pub(crate) config: &'static Config,
+    pub(crate) index: usize,
 }
 
 /// Stands for a tensor in a dtype rule that a constant evaluates.

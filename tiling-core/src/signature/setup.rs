@@ -47,7 +47,7 @@ impl Setup {
     }
 
     /// Without the cores that the operator does not use, so that a host need not look them up.
-    pub(super) fn as_seen_by(&self, signature: &Signature) -> Cow<'_, Self> {
+    pub(crate) fn as_seen_by(&self, signature: &Signature) -> Cow<'_, Self> {
         let mut seen = Cow::Borrowed(self);
         if signature.cores == Cores::Vector && self.platform.aic_cores != 0 {
             seen.to_mut().platform.aic_cores = 0;
@@ -79,10 +79,10 @@ pub trait CompileInfo: Sized + Send + Sync + 'static {
 /// What an operator's strategies are prepared from.
 #[doc(hidden)]
 pub struct Preparation<'a> {
-    pub(super) setup: &'a Setup,
-    pub(super) attrs: Vec<AttrValue>,
+    pub(crate) setup: &'a Setup,
+    pub(crate) attrs: Vec<AttrValue>,
     /// Parsed by the first strategy, and shared with the others.
-    pub(super) compile_info: Option<Arc<dyn Any + Send + Sync>>,
+    pub(crate) compile_info: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Preparation<'_> {

@@ -215,3 +215,38 @@ fn a_registered_operator_or_struct_stands_for_a_header() {
         run(&files, &format!("layout {name} --struct S")).fails(2, "no struct `S`; it has Scale");
     }
 }
+
+#[test]
+fn diff_compares_what_has_no_single_layout() {
+    let template = |length: &str| {
+        format!("template <int64_t R> struct AddTilingData {{ int64_t dims[{length}]; int n; }};")
+    };
+    let held = |ty: &str| format!("struct S {{ Ops::Base::EleBaseTilingData base; {ty} n; }};");
+    let texts = [template("R"), template("8"), held("int"), held("float")];
+    let files = Vec::from_iter(
+        ["a.h", "b.h", "c.h", "d.h"].into_iter().zip(texts.iter().map(String::as_bytes)),
+    );
+    run(&files, "diff a.h a.h").fails(0, "templates are laid out with 13");
+    assert!(run(&files, "diff a.h b.h").stdout.contains("dims: length i64[13] vs i64[8]"));
+    run(&files, "diff c.h c.h").fails(0, "as in the newest CANN");
+    assert!(run(&files, "diff c.h d.h").stdout.contains("n: type i32 vs f32"));
+    run(&files, "layout a.h").fails(2, "templates are not read");
+    run(&files, "import c.h").fails(2, "change between releases; pass -I");
+}
+
+#[test]
+fn a_trees_sources_say_which_unreadable_struct_is_data() {
+    let diff = |source: &str| {
+        let files = [
+            ("a/a.h", &b"struct Good { int a; }; struct Flags { int a : 3; };"[..]),
+            ("a/proto.h", b"#ifndef PROTO_H"),
+            ("a/a.cpp", source.as_bytes()),
+        ];
+        run(&files, "diff a a")
+    };
+    let good = "context->GetTilingData<Good>();";
+    diff(good).fails(0, "never reach a kernel: Flags");
+    diff(good).fails(0, "proto.h has no struct");
+    diff("").fails(2, "cannot read `Flags`");
+    diff(&format!("{good} REGISTER_TILING_DEFAULT(Flags);")).fails(2, "cannot read `Flags`");
+}

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use crate::branch::Branch;
 use crate::error::{Location, Result};
 use crate::limits::{Budget, NAME_BYTES};
-use crate::preprocess::Branch;
 use crate::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,6 +25,7 @@
 //! # Ok::<(), tiling_header::Error>(())
 //! ```
 
+mod branch;
 mod compare;
 mod cursor;
 mod error;
@@ -45,5 +46,5 @@ mod source;
 
 pub use compare::{Difference, are_related, compare};
 pub use error::{Error, Location};
-pub use model::{Dialect, Field, Initial, Scalar, Struct, Type};
-pub use reader::{Definition, Header, Reader};
+pub use model::{Assumption, Definition, Dialect, Field, Initial, Scalar, Struct, Type};
+pub use reader::{Header, Reader};

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use crate::Struct;
+use crate::model::Struct;
 
-const LAYOUTS: &str = include_str!("library.txt");
+static LIBRARY: LazyLock<Vec<&str>> = LazyLock::new(|| paragraphs(include_str!("library.txt")));
+static ENGINES: LazyLock<Vec<&str>> = LazyLock::new(|| paragraphs(include_str!("engines.txt")));
 
 /// Stands for the file in the location of these structs.
 pub(crate) const FILE: &str = "<CANN's library>";
@@ -23,9 +24,23 @@ pub struct Member {
 
 /// Each struct's name, with its fields in order.
 pub fn structs() -> impl Iterator<Item = (&'static str, impl Iterator<Item = Member>)> {
-    static PARAGRAPHS: LazyLock<Vec<&str>> =
-        LazyLock::new(|| LAYOUTS.split("\n=").skip(1).collect());
-    PARAGRAPHS.iter().filter_map(|paragraph| {
+    parse(&LIBRARY)
+}
+
+/// The same for the structs of CANN's engines, which are only those of its newest release.
+pub(crate) fn engine_structs() -> impl Iterator<Item = (&'static str, impl Iterator<Item = Member>)>
+{
+    parse(&ENGINES)
+}
+
+fn paragraphs(table: &str) -> Vec<&str> {
+    table.split("\n=").skip(1).collect()
+}
+
+fn parse(
+    paragraphs: &'static [&'static str],
+) -> impl Iterator<Item = (&'static str, impl Iterator<Item = Member>)> {
+    paragraphs.iter().filter_map(|paragraph| {
         let mut words = paragraph.split_whitespace();
         let (name, mut ty) = (words.next()?, "");
         let members = words.filter_map(move |word| {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::error::Location;
+use crate::error::{Error, Location};
 
 /// The way a struct is written, which decides how it is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,46 @@ pub enum Dialect {
     Macro,
     /// A plain `struct` or `class`.
     Plain,
+}
+
+/// A struct that a header defines, with its layout or the reason why it has none.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Definition {
+    /// The name, without namespaces.
+    pub name: String,
+    /// The name with its namespaces and enclosing classes, such as `optiling::AddTilingData`.
+    pub qualified_name: String,
+    /// The way it is written.
+    pub dialect: Dialect,
+    /// Where the definition starts.
+    pub location: Location,
+    /// The layout, or the refusal.
+    pub layout: Result<Arc<Struct>, Error>,
+    pub(crate) is_helper: bool,
+}
+
+/// What a layout takes for granted, if its reader was [allowed to](crate::Reader::assume).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Assumption {
+    /// A struct of CANN's engines, whose header was not found, is as in the newest CANN.
+    NewestEngines,
+    /// A template's integer parameters have made-up values.
+    TemplateArguments,
+}
+
+impl fmt::Display for Assumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NewestEngines => {
+                "`EleBaseTilingData` and `ReduceOpTilingData` are taken as in the newest CANN; for \
+                 those of yours, pass -I $ASCEND_HOME_PATH/pkg_inc/op_common"
+            }
+            Self::TemplateArguments => {
+                "templates are laid out with 13, 17, 19 and 23 as their integer arguments"
+            }
+        })
+    }
 }
 
 /// A struct with every offset worked out.

@@ -1,22 +1,20 @@
 //! The options of a read, and what it finds.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Location};
 use crate::limits::Budget;
-use crate::model::{Dialect, Struct};
-use crate::preprocess::View;
+use crate::model::{Assumption, Definition, Struct};
+use crate::preprocess::{Options, View};
 use crate::{parse, preprocess, source};
 
 /// Reads headers, with the options that a compiler would be given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reader {
-    pub(crate) include_dirs: Vec<PathBuf>,
-    pub(crate) forced_includes: Vec<PathBuf>,
-    /// `#define` and `#undef` lines.
-    pub(crate) directives: Vec<String>,
+    pub(crate) options: Options,
+    assumes: bool,
 }
 
 impl Reader {
@@ -27,27 +25,33 @@ impl Reader {
 
     /// Adds a directory to search for includes, like `-I`.
     pub fn include_dir(&mut self, dir: impl Into<PathBuf>) -> &mut Self {
-        self.include_dirs.push(dir.into());
+        self.options.include_dirs.push(dir.into());
         self
     }
 
     /// Reads a file before each header, like `-include`.
     pub fn force_include(&mut self, file: impl Into<PathBuf>) -> &mut Self {
-        self.forced_includes.push(file.into());
+        self.options.forced_includes.push(file.into());
         self
     }
 
     /// Defines a macro, like `-D`: `NAME=VALUE`, or `NAME` for the value 1.
     pub fn define(&mut self, definition: &str) -> &mut Self {
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
-        self.directives.push(format!("#define {name} {value}"));
+        self.options.directives.push(format!("#define {name} {value}"));
         self
     }
 
     /// States that a macro is not defined, like `-U`. This settles conditionals on a name that
     /// the compiler or a missing include might otherwise define.
     pub fn undefine(&mut self, name: &str) -> &mut Self {
-        self.directives.push(format!("#undef {name}"));
+        self.options.directives.push(format!("#undef {name}"));
+        self
+    }
+
+    /// Allows the [`Assumption`]s. The layouts then only serve to be compared with each other.
+    pub fn assume(&mut self) -> &mut Self {
+        self.assumes = true;
         self
     }
 
@@ -65,8 +69,8 @@ impl Reader {
     /// messages and anchors their includes.
     pub fn read_bytes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<Header, Error> {
         let (path, budget) = (path.as_ref(), Budget::new());
-        let unit = preprocess::run(self, View::Any, path, bytes, &budget)?;
-        let definitions = parse::run(&unit, &budget)?;
+        let unit = preprocess::run(&self.options, View::Any, path, bytes, &budget)?;
+        let (definitions, assumptions) = parse::run(&unit, self.assumes, &budget)?;
         let registered =
             parse::registered(&unit.tokens).filter(|name| *name.location.file == *path);
         let registered = registered.map(|name| name.text.to_string()).collect();
@@ -74,6 +78,7 @@ impl Reader {
             path: path.into(),
             definitions: merge_repeats(definitions),
             registered,
+            assumptions,
             files: unit.files,
         })
     }
@@ -85,24 +90,8 @@ pub struct Header {
     path: PathBuf,
     definitions: Vec<Definition>,
     registered: Vec<String>,
+    assumptions: BTreeSet<Assumption>,
     files: Vec<PathBuf>,
-}
-
-/// A struct that a header defines, with its layout or the reason why it has none.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Definition {
-    /// The name, without namespaces.
-    pub name: String,
-    /// The name with its namespaces and enclosing classes, such as `optiling::AddTilingData`.
-    pub qualified_name: String,
-    /// The way it is written.
-    pub dialect: Dialect,
-    /// Where the definition starts.
-    pub location: Location,
-    /// The layout, or the refusal.
-    pub layout: Result<Arc<Struct>, Error>,
-    pub(crate) is_helper: bool,
 }
 
 impl Header {
@@ -123,6 +112,11 @@ impl Header {
 
     fn own(&self) -> impl Iterator<Item = &Definition> {
         self.definitions.iter().filter(|definition| *definition.location.file == *self.path)
+    }
+
+    /// What was taken for granted in this header or its includes.
+    pub fn assumptions(&self) -> &BTreeSet<Assumption> {
+        &self.assumptions
     }
 
     /// Every file that was read, the header first.

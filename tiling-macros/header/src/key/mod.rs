@@ -209,6 +209,9 @@ impl Reader {
         bytes: &[u8],
     ) -> Result<Option<KeyHeader>, Error> {
         let budget = Budget::new();
-        parse::run(&preprocess::run(self, View::Host, path.as_ref(), bytes, &budget)?, &budget)
+        parse::run(
+            &preprocess::run(&self.options, View::Host, path.as_ref(), bytes, &budget)?,
+            &budget,
+        )
     }
 }

@@ -82,7 +82,7 @@ impl Reader {
         if is_ini(path) {
             return Ok(OpDefs { defs: ini::read(path, bytes)?, files: vec![path.into()] });
         }
-        let unit = preprocess::run(self, View::Host, path, bytes, &budget)?;
+        let unit = preprocess::run(&self.options, View::Host, path, bytes, &budget)?;
         Ok(OpDefs { defs: cpp::read(&unit, &budget)?, files: unit.files })
     }
 }

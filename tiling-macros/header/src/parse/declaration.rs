@@ -34,24 +34,6 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn template(&mut self, class: Option<&mut Body>) -> Result<()> {
-        let keyword = self.cursor.next();
-        if self.cursor.at("<") {
-            self.skip_template_arguments()?;
-        }
-        if self.cursor.at_any(&["struct", "class", "union"]) {
-            let refusal =
-                keyword.location.not_data("this is a template, and templates are not read");
-            return self.record(&mut Specifiers::default(), Some(refusal));
-        }
-        if let Some(body) = class {
-            // It may be a constructor.
-            body.pod = body.pod.max(Pod::Disputed);
-        }
-        self.skip_function_body();
-        Ok(())
-    }
-
     /// Reads `using a = b`, `using a::b, c::d`, `using namespace a` or `namespace a = b`.
     fn alias(&mut self) -> Result<()> {
         let start = self.cursor.position;

@@ -10,7 +10,7 @@ use super::types::{Element, Ty};
 use crate::error::{Location, Result};
 use crate::lex::{Kind, Token};
 use crate::library;
-use crate::model::{Dialect, Scalar};
+use crate::model::{Assumption, Dialect, Scalar};
 
 impl Parser<'_> {
     /// A library struct as a kernel sees it.
@@ -19,6 +19,11 @@ impl Parser<'_> {
     /// as plain structs. This does the same.
     pub(super) fn library_struct(&self, path: &Path) -> Option<Result<Ty>> {
         let qualifiers: Vec<_> = path.qualifiers.iter().map(|token| &*token.text).collect();
+        if matches!(qualifiers[..], [] | ["Base"] | ["Ops", "Base"])
+            && let Some(ty) = self.engine_struct(path.last)
+        {
+            return Some(ty);
+        }
         if !matches!(qualifiers[..], [] | ["AscendC"] | ["AscendC", "tiling"]) {
             return None;
         }
@@ -35,6 +40,21 @@ impl Parser<'_> {
         }
         let record = self.library_record(&path.last.text)?;
         Some(record.map(|record| Element::Record(record).into()))
+    }
+
+    /// A struct of the elementwise or the reduction engine, whose header was not read.
+    fn engine_struct(&self, token: &Token) -> Option<Result<Ty>> {
+        let name = if token.is("EleBaseTilingDataV2") { "EleBaseTilingData" } else { &token.text };
+        let (_, members) = library::engine_structs().find(|(known, _)| *known == name)?;
+        if !self.assumes {
+            return Some(Err(token.location.error(format!(
+                "`{}` is one of CANN's structs that change between releases; pass -I with the \
+                 `pkg_inc/op_common` of your toolkit or of opbase",
+                token.text
+            ))));
+        }
+        self.assumptions.borrow_mut().insert(Assumption::NewestEngines);
+        Some(self.lay_out(Dialect::Plain, name, members).map(|it| Element::Record(it).into()))
     }
 
     fn library_record(&self, name: &str) -> Option<Result<Rc<Record>>> {
@@ -57,10 +77,19 @@ impl Parser<'_> {
     }
 
     fn built_in(&self, name: &str) -> Option<Result<Rc<Record>>> {
-        let (_, mut members) = library::structs().find(|(known, _)| *known == name)?;
+        let (_, members) = library::structs().find(|(known, _)| *known == name)?;
+        Some(self.lay_out(Dialect::Macro, name, members))
+    }
+
+    fn lay_out(
+        &self,
+        dialect: Dialect,
+        name: &str,
+        members: impl Iterator<Item = library::Member>,
+    ) -> Result<Rc<Record>> {
         let at = Location::whole(library::FILE.as_ref());
-        let mut body = Body::new(Dialect::Macro, name, &at);
-        let added = members.try_for_each(|library::Member { name, ty, len }| {
+        let mut body = Body::new(dialect, name, &at);
+        for library::Member { name, ty, len } in members {
             let element = match Scalar::from_name(ty) {
                 Some(scalar) => Element::Scalar(scalar),
                 None => Element::Record(self.built_in(ty).expect("the table has no other type")?),
@@ -71,10 +100,8 @@ impl Parser<'_> {
                 attributes: Attributes::default(),
                 comment: Default::default(),
                 initial: None,
-            })
-        });
-        Some(
-            added.and_then(|()| body.place(&Attributes::default(), None, self.budget)).map(Rc::new),
-        )
+            })?;
+        }
+        body.place(&Attributes::default(), None, self.budget).map(Rc::new)
     }
 }

@@ -13,17 +13,20 @@ mod placement;
 mod record;
 mod scope;
 mod specifier;
+mod template;
 mod types;
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
+use crate::branch::Branch;
 use crate::cursor::{Cursor, Descent};
 use crate::error::Result;
 use crate::lex::Token;
 use crate::limits::{Budget, NESTING, too_deep};
-use crate::preprocess::{Branch, Unit};
-use crate::reader::Definition;
+use crate::model::{Assumption, Definition};
+use crate::preprocess::Unit;
 pub(crate) use helper::registered;
 use scope::{Entity, ScopeId, Scopes};
 
@@ -39,6 +42,9 @@ struct Parser<'a> {
     attributed: HashSet<(ScopeId, Rc<str>)>,
     /// The structs that the header hands to a kernel by name.
     registered: HashSet<&'a str>,
+    /// Whether it may make [`Assumption`]s, and those that it has made.
+    assumes: bool,
+    assumptions: RefCell<BTreeSet<Assumption>>,
     definitions: Vec<Definition>,
 }
 
@@ -66,7 +72,11 @@ const DECLARATION_STARTS: &[&str] = &[
     "extern",
 ];
 
-pub(crate) fn run(unit: &Unit, budget: &Budget) -> Result<Vec<Definition>> {
+pub(crate) fn run(
+    unit: &Unit,
+    assumes: bool,
+    budget: &Budget,
+) -> Result<(Vec<Definition>, BTreeSet<Assumption>)> {
     let mut parser = Parser {
         unit,
         budget,
@@ -76,10 +86,12 @@ pub(crate) fn run(unit: &Unit, budget: &Budget) -> Result<Vec<Definition>> {
         branch: Branch::CERTAIN,
         attributed: HashSet::new(),
         registered: registered(&unit.tokens).map(|name| &*name.text).collect(),
+        assumes,
+        assumptions: RefCell::default(),
         definitions: Vec::new(),
     };
     parser.namespace_body(unit.tokens.len() - 1)?;
-    Ok(parser.definitions)
+    Ok((parser.definitions, parser.assumptions.into_inner()))
 }
 
 impl<'a> Parser<'a> {

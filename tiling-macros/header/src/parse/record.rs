@@ -13,9 +13,8 @@ use super::types::{Element, Named, Ty};
 use crate::error::{Error, Result};
 use crate::lex::Token;
 use crate::limits::Budget;
-use crate::model::Dialect;
+use crate::model::{Definition, Dialect};
 use crate::preprocess::Packing;
-use crate::reader::Definition;
 
 const ACCESS: &[&str] = &["public", "protected", "private"];
 

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::Parser;
 use super::types::Ty;
+use crate::branch::Branch;
 use crate::error::{Error, Result};
 use crate::expression::Value;
 use crate::lex::Token;
-use crate::preprocess::Branch;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ScopeId(usize);

@@ -160,7 +160,8 @@ impl Parser<'_> {
         if !self.cursor.at("<") {
             return Ok(self.resolve_type(&path));
         }
-        if path.spelled() == "std::array" {
+        let is_undeclared = || matches!(self.look_up(&path), Ok(None));
+        if path.spelled() == "std::array" || (path.spelled() == "array" && is_undeclared()) {
             return self.nested("template arguments", Self::std_array).map(Named::from);
         }
         while self.cursor.at("<") {

@@ -28,7 +28,7 @@ impl Preprocessor<'_> {
         self.conditionals.last().is_none_or(|conditional| conditional.active)
     }
 
-    pub(super) fn begin_conditional(&mut self, line: &[Token], is_open_guard: bool) -> Result<()> {
+    pub(super) fn begin_conditional(&mut self, line: &[Token], is_taken: bool) -> Result<()> {
         let location = line[0].location.clone();
         if self.conditionals.len() == NESTING {
             return Err(too_deep("conditionals", &location));
@@ -42,7 +42,7 @@ impl Preprocessor<'_> {
             changed_packing: false,
             left_braces_unpaired: false,
         });
-        self.enter_arm(line, is_open_guard)
+        self.enter_arm(line, is_taken)
     }
 
     pub(super) fn next_arm(&mut self, line: &[Token]) -> Result<()> {
@@ -62,10 +62,10 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn enter_arm(&mut self, line: &[Token], is_open_guard: bool) -> Result<()> {
+    fn enter_arm(&mut self, line: &[Token], is_taken: bool) -> Result<()> {
         let verdict = match self.conditionals.last() {
             Some(Conditional { settled: true, .. }) => Ok(false),
-            _ if is_open_guard => Ok(true),
+            _ if is_taken => Ok(true),
             _ => self.decide(line)?,
         };
         let Some(conditional) = self.conditionals.last_mut() else { return Ok(()) };

@@ -54,6 +54,21 @@ impl File {
         !self.guards.is_empty()
     }
 
+    /// The pieces of each arm of the `#if` and `#else` at `start`, if they are all includes.
+    pub(super) fn arms_of_includes(&self, start: usize) -> Option<[Range<usize>; 2]> {
+        let is = |index, keyword| match self.piece(index) {
+            Some(piece @ [_, word, ..]) => is_directive(piece) && word.is(keyword),
+            _ => false,
+        };
+        let arm = |first: usize, last| {
+            let end = (first..).find(|&index| !is(index, "include"))?;
+            is(end, last).then_some(first..end)
+        };
+        let first = arm(start + 1, "else")?;
+        let second = arm(first.end + 1, "endif")?;
+        Some([first, second])
+    }
+
     fn find_guard(&self, start: usize) -> Option<Guard> {
         let name = tested_absent(self.piece(start)?)?;
         let [_, define, defined, value @ ..] = self.piece(start + 1)? else { return None };

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::file::File;
-use super::{Branch, Preprocessor, View, standard, toolkit};
+use super::{Preprocessor, View, standard, toolkit};
+use crate::branch::Branch;
 use crate::error::{Location, Result};
 use crate::lex::{Kind, Token, excerpt, spell, tokenize};
 use crate::limits::{NESTING, too_deep};
@@ -16,6 +17,8 @@ use crate::source;
 const BUILT_BY_CANN: [&str; 2] = ["tiling/tiling_api.h", "kernel_tiling/kernel_tiling.h"];
 const LIBRARY_SOURCES: [&str; 3] =
     ["tiling_api.h", "adv_api/tiling_api.h", "include/adv_api/tiling_api.h"];
+
+const KERNEL: &str = "op_kernel";
 
 /// Files go by their canonical paths here.
 #[derive(Default)]
@@ -40,7 +43,7 @@ fn canonical(path: &Path) -> PathBuf {
 impl Preprocessor<'_> {
     pub(super) fn read_root(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.load(path, canonical(path), bytes)?;
-        for forced in &self.reader.forced_includes {
+        for forced in &self.options.forced_includes {
             let found = self.search(forced, Some(Path::new("")));
             self.enter(found.as_ref().unwrap_or(forced), &Location::whole(forced))?;
         }
@@ -83,15 +86,32 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Whether the conditional at `start` only chooses between two spellings of the same includes,
+    /// as headers do that are read both from the sources and from an installation.
+    pub(super) fn spells_includes_twice(&self, file: &File, start: usize) -> bool {
+        let Some(arms) = file.arms_of_includes(start) else { return false };
+        let [first, second] = arms.map(|arm| {
+            Option::<Vec<_>>::from_iter(arm.map(|index| {
+                let line = file.piece(index)?;
+                self.budget.spend(32, &line[0].location).ok()?;
+                let (name, quoted) = target(&line[2..])?;
+                Some(canonical(&self.resolve(&name, quoted, &line[0].location)?))
+            }))
+        });
+        first.is_some() && first == second
+    }
+
     fn resolve(&self, name: &str, quoted: bool, from: &Location) -> Option<PathBuf> {
-        self.search(Path::new(name), from.file.parent().filter(|_| quoted)).or_else(|| {
+        let beside = from.file.parent().filter(|_| quoted);
+        let found = self.search(Path::new(name), beside);
+        found.or_else(|| in_other_kernel(Path::new(name), beside?)).or_else(|| {
             let sources = BUILT_BY_CANN.contains(&name).then_some(LIBRARY_SOURCES)?;
             sources.into_iter().find_map(|source| self.search(Path::new(source), None))
         })
     }
 
     fn search(&self, name: &Path, beside: Option<&Path>) -> Option<PathBuf> {
-        let dirs = beside.into_iter().chain(self.reader.include_dirs.iter().map(PathBuf::as_path));
+        let dirs = beside.into_iter().chain(self.options.include_dirs.iter().map(PathBuf::as_path));
         dirs.map(|dir| dir.join(name)).find(|path| path.is_file())
     }
 
@@ -136,6 +156,17 @@ impl Preprocessor<'_> {
         self.includes.open.pop();
         Ok(())
     }
+}
+
+/// CANN installs each operator's `op_kernel` folder under the operator's name, and kernels include
+/// each other by those paths: `../other/a.h` is `../../other/op_kernel/a.h` among the sources.
+fn in_other_kernel(name: &Path, beside: &Path) -> Option<PathBuf> {
+    let ups = name.iter().take_while(|part| *part == "..").count();
+    let mut rest = name.iter().skip(ups);
+    let beside = Path::new(".").join(beside).canonicalize().ok()?;
+    let own = beside.ancestors().nth(ups.checked_sub(1)?).filter(|it| it.ends_with(KERNEL))?;
+    let other = own.parent()?.with_file_name(rest.next()?);
+    Some(other.join(KERNEL).join(PathBuf::from_iter(rest))).filter(|path| path.is_file())
 }
 
 /// The name in `"name"` or `<name>`, and whether it has quotes.

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{Branch, Preprocessor, View, standard, toolkit};
+use super::{Preprocessor, View, standard, toolkit};
+use crate::branch::Branch;
 use crate::error::Result;
 use crate::lex::{Kind, Token, spell, tokenize};
 use crate::limits::{Budget, NESTING, too_deep};
@@ -12,6 +13,9 @@ use crate::limits::{Budget, NESTING, too_deep};
 pub(super) struct Entry {
     definition: Option<Macro>,
     branch: Branch,
+    /// Whether this and every earlier definition only mark a function, so that it does not matter
+    /// to a layout which of them holds.
+    marks_function: bool,
 }
 
 struct Macro {
@@ -19,6 +23,16 @@ struct Macro {
     parameters: Option<Vec<Rc<str>>>,
     variadic: bool,
     body: Vec<Token>,
+}
+
+impl Macro {
+    fn marks_function(&self) -> bool {
+        let is_inline = |token: &Token| token.is("inline") || token.is("__forceinline__");
+        let is_target = |token: &Token| ["__aicore__", "__host__"].contains(&&*token.text);
+        self.parameters.is_none()
+            && self.body.iter().any(is_inline)
+            && self.body.iter().all(|token| is_inline(token) || is_target(token))
+    }
 }
 
 /// Tokens still to be scanned, last first, and the macros that they came from.
@@ -122,7 +136,10 @@ impl Preprocessor<'_> {
     }
 
     fn set(&mut self, name: Rc<str>, definition: Option<Macro>) {
-        self.macros.insert(name, Entry { definition, branch: self.unit.branches.current() });
+        let marks_function = definition.as_ref().is_some_and(Macro::marks_function)
+            && self.macros.get(&name).is_none_or(|earlier| earlier.marks_function);
+        let branch = self.unit.branches.current();
+        self.macros.insert(name, Entry { definition, branch, marks_function });
     }
 
     pub(super) fn is_defined(&self, name: &Token) -> Result<bool> {
@@ -163,6 +180,11 @@ impl Preprocessor<'_> {
             match (token.is_name() && !token.inert).then(|| self.macros.get(&token.text)).flatten()
             {
                 Some(entry) if !branches.holds(entry.branch, branches.current()) => {
+                    if entry.marks_function {
+                        token.text = "inline".into();
+                        output.push(token);
+                        continue;
+                    }
                     token.branch = entry.branch
                 }
                 Some(Entry { definition: Some(definition), .. })

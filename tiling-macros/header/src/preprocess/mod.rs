@@ -4,7 +4,6 @@
 //! include that was not found might define it. The arms of an undecided conditional are all kept,
 //! their tokens marked with a [`Branch`], so that only the structs that depend on it are refused.
 
-mod branch;
 mod condition;
 mod file;
 mod include;
@@ -17,14 +16,22 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub(crate) use branch::{Branch, Branches};
 pub(crate) use pack::Packing;
 
+use crate::branch::{Branch, Branches};
 use crate::error::{Error, Location, Result};
 use crate::lex::{Kind, Token, excerpt, tokenize};
 use crate::limits::Budget;
-use crate::reader::Reader;
 use file::{File, is_directive};
+
+/// What a compiler would be told.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Options {
+    pub(crate) include_dirs: Vec<PathBuf>,
+    pub(crate) forced_includes: Vec<PathBuf>,
+    /// `#define` and `#undef` lines.
+    pub(crate) directives: Vec<String>,
+}
 
 /// Whose compiler the text is read for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +88,7 @@ impl Unit {
 }
 
 struct Preprocessor<'a> {
-    reader: &'a Reader,
+    options: &'a Options,
     view: View,
     budget: &'a Budget,
     unit: Unit,
@@ -92,14 +99,14 @@ struct Preprocessor<'a> {
 }
 
 pub(crate) fn run(
-    reader: &Reader,
+    options: &Options,
     view: View,
     path: &Path,
     bytes: &[u8],
     budget: &Budget,
 ) -> Result<Unit> {
     let mut preprocessor = Preprocessor {
-        reader,
+        options,
         view,
         budget,
         unit: Unit::default(),
@@ -108,12 +115,12 @@ pub(crate) fn run(
         includes: include::Includes::default(),
         pack: pack::Stack::default(),
     };
-    let options = Location::whole(Path::new("<options>"));
+    let origin = Location::whole(Path::new("<options>"));
     let toolkit = if view == View::Host { toolkit::MACROS } else { "" };
     for text in
-        [standard::MACROS, toolkit].into_iter().chain(reader.directives.iter().map(String::as_str))
+        [standard::MACROS, toolkit].into_iter().chain(options.directives.iter().map(String::as_str))
     {
-        preprocessor.process(&File::new(tokenize(text.as_bytes(), &options, budget)?), false)?;
+        preprocessor.process(&File::new(tokenize(text.as_bytes(), &origin, budget)?), false)?;
     }
     preprocessor.read_root(path, bytes)?;
 
@@ -146,7 +153,10 @@ impl Preprocessor<'_> {
             }
             let Some(keyword) = piece.get(1) else { continue };
             match &*keyword.text {
-                "if" | "ifdef" | "ifndef" => self.begin_conditional(piece, guard.is_some())?,
+                "if" | "ifdef" | "ifndef" => {
+                    let is_taken = guard.is_some() || self.spells_includes_twice(file, next - 1);
+                    self.begin_conditional(piece, is_taken)?
+                }
                 "elif" | "elifdef" | "elifndef" | "else" | "endif"
                     if self.conditionals.len() == outer =>
                 {

@@ -136,3 +136,21 @@ fn an_unreadable_file_is_named() {
             .starts_with("no/such.h: cannot read")
     );
 }
+
+#[test]
+fn a_kernel_includes_another_by_its_installed_path() {
+    let header = |host: &str| {
+        let includes = format!("#include \"../../mul/part.h\"\n#else\n#include \"{host}\"");
+        format!("#ifdef __CCE_AICORE__\n{includes}\n#endif\nstruct S {{ Part p; }};")
+    };
+    let dir = tree(&[
+        ("math/mul/op_kernel/part.h", "struct Part { short a; };"),
+        ("math/add/op_kernel/v2/other.h", "struct Part { int a; };"),
+        ("math/add/op_kernel/v2/same.h", &header("../../../mul/op_kernel/part.h")),
+        ("math/add/op_kernel/v2/differs.h", &header("other.h")),
+    ]);
+    let read =
+        |name| sketch_of_s(Reader::new().read(dir.path().join("math/add/op_kernel/v2").join(name)));
+    assert_eq!(read("same.h").unwrap(), "p:Part@0 =2");
+    assert!(read("differs.h").unwrap_err().contains("undecided conditional"));
+}

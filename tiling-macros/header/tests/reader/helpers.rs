@@ -57,3 +57,13 @@ fn an_unknown_macro_before_a_function_hides_no_type() {
         );
     }
 }
+
+#[test]
+fn a_macro_that_only_marks_methods_need_not_be_decided() {
+    let header = |other: &str| {
+        let choice = format!("#define API {other}\n#else\n#define API __aicore__ inline");
+        format!("#ifndef __aicore__\n{choice}\n#endif\nstruct S {{ int n; API int get() {{}} }};")
+    };
+    assert_reads(header("inline"), "n:i32@0 =4");
+    assert!(read(header("int more; inline")).find("S").is_err());
+}

@@ -88,6 +88,10 @@ pub(crate) fn is_header(path: &Path) -> bool {
     ["h", "hh", "hpp", "hxx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
+pub(crate) fn is_source(path: &Path) -> bool {
+    is_header(path) || path.extension().is_some_and(|it| it == "cpp" || it == "cc" || it == "asc")
+}
+
 pub(crate) fn refusal(definition: &Definition, why: &tiling_header::Error) -> String {
     format!("cannot read `{}`: {why}", definition.qualified_name)
 }

@@ -1,6 +1,7 @@
 //! `tiling diff`.
 
 mod side;
+mod sources;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -10,7 +11,7 @@ use tiling_header::{Difference, Struct, are_related, compare};
 
 use crate::error::{Error, Outcome, Result};
 use crate::headers::{ReadOptions, note_helpers, one_per_line};
-use crate::output::Stdout;
+use crate::output::{self, Stdout, Style};
 use side::{Side, pairs};
 
 const EXAMPLES: &str = "\
@@ -39,10 +40,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let reader = args.read.reader()?;
+    let mut reader = args.read.reader()?;
+    reader.assume();
     let sides = [Side::read(&args.a, &reader)?, Side::read(&args.b, &reader)?];
     let mut errors: BTreeSet<_> = sides.iter().flat_map(|side| side.errors.clone()).collect();
     note_helpers(sides.iter().flat_map(|side| side.helpers.clone()).collect());
+    BTreeSet::from_iter(sides.iter().flat_map(|side| &side.warnings)).iter().for_each(output::warn);
+    for assumption in sides[0].assumptions.union(&sides[1].assumptions) {
+        output::tell(Style::Faint, "note:", assumption);
+    }
     // Two sides of one struct each are a pair by the user's word, as are those of --struct.
     let is_guess =
         args.structs.is_empty() && sides.iter().any(|side| side.is_tree || side.entries.len() != 1);

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use tiling_header::{Header, Reader, Struct};
+use tiling_header::{Assumption, Dialect, Header, Reader, Struct};
 
+use super::sources;
 use crate::error::Result;
 use crate::headers::{is_header, is_path, refusal, registered, tree};
 
@@ -15,6 +16,14 @@ pub(super) struct Entry {
     /// The directories from the side's root to its file, the file, and then its namespaces.
     address: Vec<String>,
     pub(super) layout: Result<Arc<Struct>, String>,
+    /// Whether it has no layout, and nothing in its header shows that it is tiling data.
+    is_doubtful: bool,
+}
+
+impl Entry {
+    fn alone(layout: Result<Arc<Struct>, String>) -> Vec<Self> {
+        vec![Self { address: Vec::new(), layout, is_doubtful: false }]
+    }
 }
 
 /// The structs of one side by name, and the files that could not be read.
@@ -27,6 +36,9 @@ pub(super) struct Side {
     pub(super) errors: Vec<String>,
     /// The structs that never reach a kernel.
     pub(super) helpers: Vec<String>,
+    /// Why those files could not be read that have no struct anyway.
+    pub(super) warnings: Vec<String>,
+    pub(super) assumptions: BTreeSet<Assumption>,
 }
 
 /// Pairs each struct of one name with the nearest of that name on the other side.
@@ -71,38 +83,64 @@ impl Side {
             side.header = Some(header);
         } else {
             for layout in registered::select(&source.to_string_lossy(), &[])?.structs {
-                side.entries.insert(
-                    layout.name.clone(),
-                    vec![Entry { address: Vec::new(), layout: Ok(layout) }],
-                );
+                side.entries.insert(layout.name.clone(), Entry::alone(Ok(layout)));
             }
         }
         Ok(side)
     }
 
     fn read_tree(&mut self, root: &Path, reader: &Reader) {
+        let mut reader = reader.clone();
+        reader.include_dir(root);
         for file in tree::files(root, |_| true, is_header) {
-            let read = file
-                .map_err(|why| why.to_string())
-                .and_then(|file| Ok((reader.read(&file).map_err(|why| why.to_string())?, file)));
-            match read {
-                Ok((header, file)) => self.add(&header, file.strip_prefix(root).unwrap_or(&file)),
-                Err(why) => self.errors.push(why),
+            match file.map(|file| (reader.read(&file), file)) {
+                Ok((Ok(header), file)) => {
+                    self.add(&header, file.strip_prefix(root).unwrap_or(&file))
+                }
+                Ok((Err(why), file)) if sources::lacks_structs(&file) => {
+                    self.warnings.push(format!(
+                        "{why}; {} has no struct, and is passed over",
+                        file.display()
+                    ));
+                }
+                Ok((Err(why), _)) => self.errors.push(why.to_string()),
+                Err(why) => self.errors.push(why.to_string()),
             }
         }
+        if self.entries.values().flatten().any(|entry| entry.is_doubtful) {
+            self.pass_over_unregistered(root);
+        }
+    }
+
+    /// A tree that has the sources which register its tiling data also shows what is none.
+    fn pass_over_unregistered(&mut self, root: &Path) {
+        let registered = sources::registered_names(root);
+        if !self.entries.keys().any(|name| registered.contains(name)) {
+            return;
+        }
+        for (name, entries) in self.entries.iter_mut().filter(|it| !registered.contains(it.0)) {
+            let doubtful = entries.extract_if(.., |entry| entry.is_doubtful);
+            self.helpers.extend(doubtful.map(|_| name.clone()));
+        }
+        self.entries.retain(|_, entries| !entries.is_empty());
     }
 
     fn add(&mut self, header: &Header, path: &Path) {
         self.helpers.extend(header.helpers().map(|helper| helper.name.clone()));
+        self.assumptions.extend(header.assumptions());
         for definition in header.definitions() {
             let path = path.iter().map(|part| part.to_string_lossy().into_owned());
             let address =
                 path.chain(definition.qualified_name.split("::").map(String::from)).collect();
             let layout = definition.layout.clone().map_err(|why| refusal(definition, &why));
-            self.entries
-                .entry(definition.name.clone())
-                .or_default()
-                .push(Entry { address, layout });
+            let is_doubtful = layout.is_err()
+                && definition.dialect == Dialect::Plain
+                && !definition.name.to_ascii_lowercase().contains("tiling");
+            self.entries.entry(definition.name.clone()).or_default().push(Entry {
+                address,
+                layout,
+                is_doubtful,
+            });
         }
     }
 
@@ -112,7 +150,7 @@ impl Side {
         let own = self.entries.get(name).cloned();
         let elsewhere = || {
             let layout = self.header.as_ref()?.find(name).cloned().map_err(|why| why.to_string());
-            (asked || layout.is_ok()).then(|| vec![Entry { address: Vec::new(), layout }])
+            (asked || layout.is_ok()).then(|| Entry::alone(layout))
         };
         own.or_else(elsewhere).unwrap_or_default()
     }

@@ -11,7 +11,7 @@ use tiling_header::{Dialect, Header, Reader, Struct, compare};
 
 use super::Args;
 use crate::error::{Error, Result};
-use crate::headers::{is_header, refusal, tree};
+use crate::headers::{is_header, is_source, refusal, tree};
 use crate::output::warn;
 
 /// The folders of an operator that hold neither its definition nor its tiling.
@@ -207,10 +207,6 @@ pub(super) fn own_key(
         Err(why) if *why.location().file == *file => Err(why),
         Err(_) => Ok(None),
     }
-}
-
-fn is_source(path: &Path) -> bool {
-    is_header(path) || path.extension().is_some_and(|it| it == "cpp" || it == "cc" || it == "asc")
 }
 
 fn has_folder(path: &Path, name: &str) -> bool {

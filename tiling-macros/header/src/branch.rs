@@ -24,16 +24,16 @@ struct Arm {
 }
 
 impl Branches {
-    pub(super) fn current(&self) -> Branch {
+    pub(crate) fn current(&self) -> Branch {
         self.open.last().copied().unwrap_or(Branch::CERTAIN)
     }
 
-    pub(super) fn open(&mut self, doubt: Error) {
+    pub(crate) fn open(&mut self, doubt: Error) {
         self.arms.push(Arm { doubt, last_descendant: u32::MAX });
         self.open.push(Branch(self.arms.len() as u32));
     }
 
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         if let Some(Branch(number)) = self.open.pop() {
             self.arms[number as usize - 1].last_descendant = self.arms.len() as u32;
         }

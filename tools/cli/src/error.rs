@@ -1,12 +1,10 @@
 //! How a subcommand ends, and the exit status of each way.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
-
-use crate::input;
-use crate::output::{self, Style};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -53,7 +51,7 @@ impl Error {
     }
 
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::invalid(format_args!("{}: {cause}", input::name(path)))
+        Self::invalid(format_args!("{}: {cause}", file_name(path)))
     }
 
     /// The same error, with `prefix` before its message.
@@ -63,16 +61,6 @@ impl Error {
             Self::Invalid(message) => Self::Invalid(format!("{prefix}{message}")),
             Self::ClosedPipe => self,
         }
-    }
-
-    pub(crate) fn report(self) -> ExitCode {
-        let (status, message) = match self {
-            Self::Refused(message) => (1, message),
-            Self::Invalid(message) => (2, message),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-        };
-        output::tell(Style::Bad, "error:", message);
-        ExitCode::from(status)
     }
 }
 
@@ -100,4 +88,15 @@ impl From<io::Error> for Error {
             _ => Self::invalid(format_args!("cannot write the output: {error}")),
         }
     }
+}
+
+/// What messages call the file at `path`.
+pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
+    if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() }
+}
+
+/// The message of a JSON error without its place, which counts within the text that was parsed.
+pub(crate) fn message_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).to_owned()
 }

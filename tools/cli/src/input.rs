@@ -12,11 +12,6 @@ use crate::error::{Error, Result};
 /// The most that is read of a file that is held in memory whole.
 pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
 
-/// What messages call the file at `path`.
-pub(crate) fn name(path: &Path) -> Cow<'_, str> {
-    if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() }
-}
-
 /// Opens a file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == Path::new("-") {

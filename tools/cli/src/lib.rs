@@ -25,6 +25,7 @@ mod plan;
 mod platform;
 mod reply;
 mod show;
+mod table;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -33,7 +34,8 @@ use clap::Parser;
 
 pub use crate::check::{Failure, check};
 use crate::commands::Cli;
-use crate::output::Stdout;
+use crate::error::Error;
+use crate::output::{Stdout, Style};
 
 /// Defines `fn main` as the `tiling` command for the operators of these crates.
 ///
@@ -63,6 +65,10 @@ pub fn run() -> ExitCode {
     let flushed = out.flush();
     match result.and_then(|outcome| Ok(flushed.map(|()| outcome)?)) {
         Ok(outcome) => outcome.into(),
-        Err(error) => error.report(),
+        Err(Error::ClosedPipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::tell(Style::Bad, "error:", &error);
+            ExitCode::from(if matches!(error, Error::Refused(_)) { 1 } else { 2 })
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tiling_core::Platform;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, file_name};
 use crate::number::whole;
 use crate::{input, output};
 
@@ -54,7 +54,7 @@ pub(crate) fn read_ini(path: &Path) -> Result<Platform> {
         output::warn(format_args!(
             "{}: has no `NpuArch` in `[version]`, and no known `Short_SoC_version` to tell it; the \
              plans are for a SoC that is older than Ascend910B",
-            input::name(path)
+            file_name(path)
         ));
     }
     Ok(platform)

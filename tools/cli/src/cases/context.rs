@@ -10,7 +10,8 @@ use super::callee::Callee;
 use super::file::File;
 use super::spelling::folded;
 use super::warnings::Warnings;
-use crate::{error, input, lookup, output};
+use crate::error::{self, file_name};
+use crate::{lookup, output};
 
 pub(super) struct Context {
     registry: &'static Registry,
@@ -37,7 +38,7 @@ impl Context {
         read: impl FnOnce(File<'_>, &Self) -> error::Result<bool>,
     ) -> error::Result<()> {
         if !File::open(path)?.map_or(Ok(false), |file| read(file, self))? {
-            output::warn(format_args!("{}: has no cases", input::name(path)));
+            output::warn(format_args!("{}: has no cases", file_name(path)));
         }
         Ok(())
     }

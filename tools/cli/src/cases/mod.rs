@@ -29,7 +29,6 @@ use callee::Called;
 use context::Context;
 use file::File;
 pub(crate) use record::Recording;
-pub(crate) use stream::message_of;
 
 /// One case of a file.
 pub(crate) struct Case<'a> {

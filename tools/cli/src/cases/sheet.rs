@@ -7,13 +7,9 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::{Case, Context, ttk};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, file_name};
 use crate::literal::Literal;
-use crate::{input, output};
-
-const DELIMITERS: [u8; 4] = *b",;\t|";
-/// The header is among this many rows; those above it are titles.
-const MAX_TITLE_ROWS: usize = 100;
+use crate::{output, table};
 
 /// One row, by the names of the header.
 pub(super) struct Row<'a> {
@@ -54,18 +50,14 @@ pub(super) fn read(
     let fault = |offset: u64, cause: &dyn Display| {
         Error::in_file(path, format_args!("line {}: {cause}", line_at(text, offset as usize)))
     };
-    let has_header = |&delimiter: &u8| {
-        let rows = reader(text, delimiter).into_records().take(MAX_TITLE_ROWS);
-        rows.map_while(Result::ok).any(|cells| as_header(&cells).is_some())
-    };
-    let Some(delimiter) = DELIMITERS.into_iter().find(has_header) else {
+    let Some(mut reader) = table::reader(text, |cells| as_header(cells).is_some()) else {
         let cause = "expected a JSON case, or a csv header with `op_name` and `input_shapes`";
         return Err(fault(0, &cause));
     };
 
     let mut skipped = Skipped::default();
     let mut read_rows = || {
-        let (mut reader, mut cells) = (reader(text, delimiter), StringRecord::new());
+        let mut cells = StringRecord::new();
         let (mut header, mut position) = (Err("the rows above the header"), 0);
         loop {
             let start = reader.position().byte();
@@ -123,16 +115,11 @@ impl Skipped {
             rows.extend((*count > rows.len()).then(|| format!("and {} more", count - rows.len())));
             output::warn(format_args!(
                 "{}: skipped {reason}: {}",
-                input::name(path),
+                file_name(path),
                 rows.join(", ")
             ));
         }
     }
-}
-
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
 fn is_filled(cell: &str) -> bool {
@@ -141,8 +128,7 @@ fn is_filled(cell: &str) -> bool {
 
 /// The names of the columns, if this row is a header.
 fn as_header(cells: &StringRecord) -> Option<Vec<String>> {
-    let name = |cell: &str| cell.trim().to_ascii_lowercase().replace([' ', '-'], "_");
-    let names: Vec<String> = cells.iter().map(name).collect();
+    let names: Vec<String> = cells.iter().map(table::column_name).collect();
     // One such word alone may be a remark in a row.
     let is_other_column = |name: &String| {
         ["testcase_name", "stc_inputs", "attributes"].contains(&&**name)
@@ -159,7 +145,7 @@ fn of_kernels(header: Vec<String>, path: &Path) -> Result<Result<Vec<String>, Re
         return Ok(Err("API calls, which name no kernel"));
     }
     for warning in ttk::check_header(&header)? {
-        output::warn(format_args!("{}: {warning}", input::name(path)));
+        output::warn(format_args!("{}: {warning}", file_name(path)));
     }
     Ok(Ok(header))
 }

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::lines::Line;
 use super::{Case, Context, json};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, message_of};
 use crate::input;
 
 /// The case on a line.
@@ -86,10 +86,4 @@ fn cause(error: &serde_json::Error, text: &str, indent: usize, warnings: &[Strin
     };
     let warnings = String::from_iter(warnings.iter().take(3).map(|it| format!("; {it}")));
     format!("{} (column {}){hint}{warnings}", message_of(error), indent + error.column())
-}
-
-/// The message of a JSON error without its place, which counts within the text that was parsed.
-pub(crate) fn message_of(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).to_owned()
 }

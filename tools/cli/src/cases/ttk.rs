@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tiling_core::{Error, Family, Format, OperandDesc, Platform, Result, TensorDesc};
+use tiling_core::{Call, DType, Error, Family, Format, OperandDesc, Platform, Result, TensorDesc};
 
 use super::callee::{Called, Callee, Side};
 use super::sheet::{Reason, Row};
@@ -119,7 +119,29 @@ fn call(
             }
         }
     }
-    callee.call(setup, inputs, outputs)
+    let called = callee.call(setup, inputs, outputs)?;
+    if let (Ok(call), true) = (&called.0, tensors[1].shapes.is_empty()) {
+        warnings.extend(overruled_dtypes(call, tensors[1].dtypes.items()));
+    }
+    Ok(called)
+}
+
+/// A warning for each output that is inferred, and gets another dtype than the row has `given`.
+fn overruled_dtypes(call: &Call, given: &[Literal]) -> Vec<String> {
+    let inferred = call.with_operands(|inputs, _| call.operator.infer(&call.setup.attrs, inputs));
+    let outputs = call.operator.signature().outputs.iter().zip(inferred.unwrap_or_default());
+    let warnings = outputs.zip(given).filter_map(|((param, output), given)| {
+        let given: DType = given.text()?.parse().ok()?;
+        let inferred = output.tensors.first().filter(|_| output.written)?.dtype;
+        (inferred != given).then(|| {
+            format!(
+                "the output `{}` is inferred, so the {given} of `output_dtypes` is not read; give \
+                 `output_shapes` too",
+                param.name
+            )
+        })
+    });
+    warnings.collect()
 }
 
 /// The names under which TTK looks for what a row calls `name`, the best first.

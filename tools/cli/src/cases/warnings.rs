@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use crate::{input, output};
+use crate::error::file_name;
+use crate::output;
 
 /// The most different warnings of one run, so that memory stays flat.
 const MAX_WARNINGS: usize = 1000;
@@ -17,7 +18,7 @@ pub(super) struct Warnings {
 impl Warnings {
     pub(super) fn tell(&self, path: &Path, case: &str, warning: &str) {
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = input::name(path);
+        let file = file_name(path);
         if told.len() < MAX_WARNINGS && told.insert(format!("{file}: {warning}")) {
             output::warn(format_args!("{file}: first in case {case}: {warning}"));
             if told.len() == MAX_WARNINGS {

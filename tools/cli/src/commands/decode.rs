@@ -10,7 +10,7 @@ use tiling_core::layout::Record;
 use tiling_core::op::{Operator, Strategy};
 
 use crate::dump::{About, Data, Dump};
-use crate::error::{Error, Outcome, Result};
+use crate::error::{Error, Outcome, Result, file_name};
 use crate::number::whole;
 use crate::output::{self, Stdout, Style};
 use crate::platform::PlatformArgs;
@@ -21,11 +21,14 @@ const EXAMPLES: &str = "\
 Examples:
   tiling decode OnesLike 02000000000800000100000000080000000800000000000000080000010000000008000000080000
   tiling decode GeluQuant plan.bin --key 1032
-  tiling decode plog.log
+  tiling decode plog-*.log
   grep TilingData plog.log | tiling decode GeluQuant -";
 
 /// What alignment and the runtime's appendices commonly add to a struct, in bytes.
 const USUAL_APPENDIX: usize = 128;
+
+/// What a runtime may round the length of tiling data to.
+const ALIGNMENT: usize = 32;
 
 /// Print tiling data by field, from hex, a file of bytes or CANN's log
 #[derive(clap::Args)]
@@ -70,32 +73,28 @@ struct Plan {
 }
 
 pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
-    let (named, data) = match args.data.is_empty() {
-        true => (None, args.op.clone()),
-        false => (Some(lookup::operator(&args.op)?), args.data.join(" ")),
+    let (named, data) = match lookup::operator(&args.op) {
+        Ok(operator) if !args.data.is_empty() => (Some(operator), args.data.clone()),
+        Ok(operator) if !is_file(&args.op) => {
+            let name = operator.name();
+            return Err(Error::invalid(format_args!(
+                "give the data too: `tiling decode {name} DATA`"
+            )));
+        }
+        Err(unknown) if !args.data.is_empty() && !is_file(&args.op) => return Err(unknown),
+        _ => (None, [std::slice::from_ref(&args.op), &args.data].concat()),
     };
-    let file = Some(Path::new(&data)).filter(|path| data == "-" || path.exists());
-    let dumps = file.map_or_else(|| dumps_in_argument(&data), |path| dumps_in_file(path, named))?;
-    let place = |about: &About| {
-        let (file, line) = (file.map(input::name), about.line.filter(|_| file.is_some()));
-        let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        file.map(|file| format!("{file}: {line}")).unwrap_or_default()
-    };
-
     let (platform, mut others) = (args.platform.resolve()?, BTreeSet::new());
-    let (mut printed, mut all_valid, mut misfits) = (0, true, Vec::new());
-    for mut dump in dumps {
+    let (mut plans, mut all_valid, mut misfits) = (Vec::new(), true, Vec::new());
+    for (place, mut dump) in dumps(&data, named)? {
         let Some(operator) = operator_of(&dump.about, named) else {
             others.insert(dump.about.operator);
             continue;
         };
         dump.about.tiling_key = args.key.or(dump.about.tiling_key);
-        let (place, is_certain) = (place(&dump.about), dump.about.operator.is_some());
+        let is_certain = dump.about.operator.is_some();
         match Plan::new(dump, operator, platform.as_ref()) {
-            Ok(plan) => {
-                all_valid &= plan.print(out, args.json, printed == 0)?;
-                printed += 1;
-            }
+            Ok(plan) => plans.push((place, plan)),
             Err(error) => {
                 // A dump that names no operator and does not fit is likely another's.
                 all_valid &= !is_certain;
@@ -105,15 +104,22 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     }
 
     let skipped = (!others.is_empty()).then(|| skipped(&others, named));
-    if printed == 0 {
-        let none = || {
-            Error::invalid(format_args!(
-                "{}{}",
-                place(&About::default()),
-                skipped.unwrap_or_default()
-            ))
-        };
+    let Some(shortest) = plans.iter().map(|(_, plan)| plan.excess()).min() else {
+        let none = || Error::invalid(skipped.unwrap_or_default());
         return Err(misfits.into_iter().next().unwrap_or_else(none));
+    };
+    let mut is_first = true;
+    for (place, plan) in plans {
+        let is_unnamed = plan.about.operator.is_none();
+        if is_unnamed && plan.about.line.is_some() && plan.excess() > shortest + ALIGNMENT {
+            // The launches of one run get about the same appendices.
+            misfits.push(Error::Invalid(place + &plan.too_long()));
+            continue;
+        }
+        if is_unnamed && plan.excess() > USUAL_APPENDIX {
+            output::warn(place + &plan.too_long());
+        }
+        all_valid &= plan.print(out, args.json, std::mem::take(&mut is_first))?;
     }
     misfits.iter().for_each(|error| output::warn(format_args!("{error}; skipped")));
     skipped.inspect(|skipped| output::warn(skipped));
@@ -160,17 +166,22 @@ impl Plan {
         Ok((layout.view(data).map_err(Error::invalid)?, appendix))
     }
 
+    /// The number of bytes after the struct.
+    fn excess(&self) -> usize {
+        self.bytes.len() - self.strategy.data().size
+    }
+
+    fn too_long(&self) -> String {
+        let (name, size, length) =
+            (self.operator.name(), self.strategy.data().size, self.bytes.len());
+        format!(
+            "{length} bytes are far more than the {size} of {name}, and may be another operator's"
+        )
+    }
+
     /// Returns whether every field holds a value of its type.
     fn print(&self, out: &mut Stdout, as_json: bool, is_first: bool) -> Result<bool> {
         let (Self { about, operator, strategy, .. }, (record, appendix)) = (self, self.parts()?);
-        if about.operator.is_none() && appendix.len() > USUAL_APPENDIX {
-            let (name, size) = (operator.name(), strategy.data().size);
-            let place = about.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            let length = self.bytes.len();
-            output::warn(format_args!(
-                "{place}{length} bytes are far more than the {size} of {name}, and may be another operator's"
-            ));
-        }
         if as_json {
             let decoded = Decoded {
                 tiling_key: about.tiling_key,
@@ -211,17 +222,37 @@ fn print(
     Ok(())
 }
 
-fn dumps_in_argument(argument: &str) -> Result<Vec<Dump>> {
-    Dump::in_text(argument).map_err(|cause| {
-        let start: String = argument.chars().take(60).collect();
-        Error::invalid(format_args!("`{start}` is no file, log line or hex: {cause}"))
-    })
+fn is_file(argument: &str) -> bool {
+    argument == "-" || Path::new(argument).exists()
 }
 
-fn dumps_in_file(path: &Path, operator: Option<&Operator>) -> Result<Vec<Dump>> {
+/// The dumps of the files, or else of the arguments as one text. With each comes the start of a
+/// message about it.
+fn dumps(arguments: &[String], operator: Option<&Operator>) -> Result<Vec<(String, Dump)>> {
+    if !arguments.iter().all(|argument| is_file(argument)) {
+        let text = arguments.join(" ");
+        let dumps = Dump::in_text(&text).map_err(|cause| {
+            let start: String = text.chars().take(60).collect();
+            Error::invalid(format_args!("`{start}` is no file, log line or hex: {cause}"))
+        })?;
+        return Ok(dumps.into_iter().map(|dump| (String::new(), dump)).collect());
+    }
     let structs = operator.map(Operator::structs).unwrap_or_default();
     let sizes = Vec::from_iter(structs.iter().map(|layout| layout.size));
-    Dump::in_file(&input::read_bytes(path)?, &sizes).map_err(|cause| Error::in_file(path, cause))
+    let mut all = Vec::new();
+    for path in arguments.iter().map(Path::new) {
+        let dumps = Dump::in_file(&input::read_bytes(path)?, &sizes);
+        match dumps.map_err(|cause| Error::in_file(path, cause)) {
+            Ok(dumps) => all.extend(dumps.into_iter().map(|dump| {
+                let line = dump.about.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+                (format!("{}: {line}", file_name(path)), dump)
+            })),
+            // Most files in a folder of logs have no dump.
+            Err(error) if arguments.len() > 1 => output::warn(format_args!("{error}; skipped")),
+            Err(error) => return Err(error),
+        }
+    }
+    if all.is_empty() { Err(Error::invalid("none of the files has tiling data")) } else { Ok(all) }
 }
 
 /// The key and the platform narrow the choice of a struct, and then the data's length.

@@ -1,9 +1,10 @@
 //! `tiling infer`.
 
 use serde::Serialize;
-use tiling_core::op::{Arity, Operator, Output, TensorParam};
+use tiling_core::op::{Operator, Output};
 use tiling_core::{DType, TensorDesc};
 
+use super::json_outputs::{JsonOutput, in_json};
 use crate::error::{Outcome, Result};
 use crate::output::Stdout;
 use crate::reply::{self, Answer};
@@ -42,8 +43,8 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         result => result?,
     };
     if args.json {
-        let outputs = operator.signature().outputs.iter().zip(&outputs).map(JsonOutput::new);
-        reply::write_line(out, &Json { outputs: outputs.collect() })?;
+        let outputs = in_json(operator, &outputs, JsonTensor::new);
+        reply::write_line(out, &Json { outputs })?;
     } else {
         print(out, operator, &outputs)?;
     }
@@ -61,14 +62,7 @@ fn print(out: &mut Stdout, operator: &Operator, outputs: &[Output]) -> Result<()
 
 #[derive(Serialize)]
 struct Json<'a> {
-    outputs: Vec<JsonOutput<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum JsonOutput<'a> {
-    One(Option<JsonTensor<'a>>),
-    Dynamic(Vec<JsonTensor<'a>>),
+    outputs: Vec<JsonOutput<JsonTensor<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -79,16 +73,8 @@ struct JsonTensor<'a> {
     dtype: Option<&'static str>,
 }
 
-impl<'a> JsonOutput<'a> {
-    fn new((param, output): (&TensorParam, &'a Output)) -> Self {
-        let mut tensors = output.tensors.iter().map(|TensorDesc { dtype, shape, .. }| JsonTensor {
-            name: param.name,
-            shape,
-            dtype: (*dtype != DType::Undefined).then(|| dtype.name()),
-        });
-        match param.arity {
-            Arity::Dynamic => Self::Dynamic(tensors.collect()),
-            Arity::Required | Arity::Optional => Self::One(tensors.next()),
-        }
+impl<'a> JsonTensor<'a> {
+    fn new(name: &'static str, TensorDesc { dtype, shape, .. }: &'a TensorDesc) -> Self {
+        Self { name, shape, dtype: (*dtype != DType::Undefined).then(|| dtype.name()) }
     }
 }

@@ -13,6 +13,7 @@ mod generate;
 mod header;
 mod import;
 mod infer;
+mod json_outputs;
 mod layout;
 mod list;
 mod new;

@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tiling_core::op::{Arity, CoreType, Output, Planned};
+use tiling_core::op::{CoreType, Output, Planned};
 use tiling_core::verify::Report;
 use tiling_core::{Call, Format, TensorDesc};
 
+use super::json_outputs::{JsonOutput, in_json};
 use crate::call::CallArgs;
 use crate::error::{Error, Outcome, Result};
 use crate::finding::Finding;
@@ -157,20 +158,13 @@ struct JsonPlan<'a> {
     op: &'static str,
     strategy: &'static str,
     key_meaning: String,
-    outputs: Vec<JsonOutput<'a>>,
+    outputs: Vec<JsonOutput<JsonTensor<'a>>>,
     r#struct: &'static str,
     fields: Fields<'a>,
     findings: Vec<Finding>,
 }
 
 /// As in a case, so that it can be pasted into one.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum JsonOutput<'a> {
-    One(Option<JsonTensor<'a>>),
-    Dynamic(Vec<JsonTensor<'a>>),
-}
-
 #[derive(Serialize)]
 struct JsonTensor<'a> {
     name: &'static str,
@@ -190,27 +184,21 @@ fn print_json(
     outputs: &[Output],
     report: &Report,
 ) -> Result<()> {
-    let outputs = call.operator.signature().outputs.iter().zip(outputs).map(|(param, output)| {
-        let mut tensors = output.tensors.iter().map(|tensor| JsonTensor {
-            name: param.name,
-            shape: &tensor.shape,
-            dtype: tensor.dtype.name(),
-            format: tensor.format.to_string(),
-            ori_shape: tensor.origin_shape.as_deref(),
-            ori_format: (tensor.origin_format != tensor.format)
-                .then(|| tensor.origin_format.to_string()),
-        });
-        match param.arity {
-            Arity::Dynamic => JsonOutput::Dynamic(tensors.collect()),
-            Arity::Required | Arity::Optional => JsonOutput::One(tensors.next()),
-        }
+    let outputs = in_json(call.operator, outputs, |name, tensor| JsonTensor {
+        name,
+        shape: &tensor.shape,
+        dtype: tensor.dtype.name(),
+        format: tensor.format.to_string(),
+        ori_shape: tensor.origin_shape.as_deref(),
+        ori_format: (tensor.origin_format != tensor.format)
+            .then(|| tensor.origin_format.to_string()),
     });
     let json = JsonPlan {
         answer: Answer::plan(&plan.launch, &plan.data),
         op: call.operator.name(),
         strategy: plan.strategy.name(),
         key_meaning: plan.strategy.key().meaning(plan.launch.tiling_key).to_string(),
-        outputs: outputs.collect(),
+        outputs,
         r#struct: plan.strategy.data().name,
         fields: Fields(plan.record()?),
         findings: Finding::all_of(report),

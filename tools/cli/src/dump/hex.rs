@@ -27,22 +27,43 @@ pub(super) fn word(text: &str) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// The bytes of `text`, if it is a listing or hex words. [`unhex`] would misread both.
-pub(super) fn arranged(text: &str) -> Option<Result<Vec<u8>, String>> {
+/// The bytes of `text`, which may also be a listing or hex words. [`unhex`] would misread both.
+pub(super) fn any_form(text: &str) -> Result<Vec<u8>, String> {
     let lines = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty()));
-    if is_listing(&lines) {
-        let advice =
-            "it is a listing with addresses, and only gdb's `x/Nx` is read; give the bytes alone";
-        return Some(listed(&lines).ok_or_else(|| advice.to_owned()));
-    }
     let separates = |c: char| c.is_whitespace() || ",\"'[]{}()".contains(c);
     let words = Vec::from_iter(text.split(separates).filter(|word| !word.is_empty()));
     let is_wide = |word: &&str| word.to_ascii_lowercase().starts_with("0x") && word.len() > 4;
-    (words.len() > 1 && words.iter().any(is_wide)).then(|| {
-        even_words(&words).ok_or_else(|| {
-            "it has hex words, which must all have 4, 8 or 16 digits to show their width".to_owned()
-        })
-    })
+    let bytes = if is_listing(&lines) {
+        listed(&lines).ok_or(
+            "it is a listing with addresses, and only gdb's `x/Nx` is read; give the bytes alone",
+        )
+    } else if words.len() > 1 && words.iter().any(is_wide) {
+        even_words(&words)
+            .ok_or("it has hex words, which must all have 4, 8 or 16 digits to show their width")
+    } else if could_be_bare_words(&words) {
+        Err("its groups of hex digits may be hex words or bytes; write `0x` before each word, or \
+             give bytes as pairs of digits")
+    } else {
+        return unhex(text);
+    };
+    Ok(bytes?)
+}
+
+/// Whether groups such as `00000002 00000800` may have their highest byte first. Tiling data is
+/// mostly small numbers, so wide groups show their order. Groups of two bytes do not.
+fn could_be_bare_words(groups: &[&str]) -> bool {
+    let width = groups.first().map_or(0, |first| first.len());
+    let as_word = |group: &&str| {
+        let word = u64::from_str_radix(group, 16).ok().filter(|_| group.len() == width)?;
+        Some(word.cmp(&(word.swap_bytes() >> (64 - 4 * width))))
+    };
+    if groups.len() < 2 || ![4, 8, 16].contains(&width) {
+        return false;
+    }
+    let orders = Option::<Vec<_>>::from_iter(groups.iter().map(as_word)).unwrap_or_default();
+    let smaller = orders.iter().filter(|order| order.is_lt()).count();
+    let larger = orders.iter().filter(|order| order.is_gt()).count();
+    smaller > 0 && (width == 4 || smaller >= larger)
 }
 
 fn even_words(words: &[&str]) -> Option<Vec<u8>> {
@@ -54,16 +75,30 @@ fn even_words(words: &[&str]) -> Option<Vec<u8>> {
 fn address(line: &str) -> Option<(u64, &str)> {
     let line = line.strip_prefix("0x").unwrap_or(line);
     let (digits, rest) = line.split_at(line.find(|c: char| !c.is_ascii_hexdigit())?);
-    Some((u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() >= 6)?, rest))
+    Some((u64::from_str_radix(digits, 16).ok()?, rest))
 }
 
-/// Addresses are marked by a colon, or else rise from zero.
+/// Addresses are marked by a colon or a symbol, or else are wide and rise by the length of a line.
 fn is_listing(lines: &[&str]) -> bool {
-    let starts = Vec::from_iter(lines.iter().take(4).filter_map(|line| address(line)));
-    match starts[..] {
-        [(0, _), (step @ 1..=32, _), ..] if step % 8 == 0 => true,
-        _ => starts.iter().any(|(_, rest)| rest.starts_with(':') || rest.starts_with(" <")),
-    }
+    let is_marked = |line: &&str| {
+        address(line).is_some_and(|(_, rest)| {
+            let is_byte = line.len() - rest.len() == 2;
+            [": ", " <", " |"].iter().any(|mark| rest.starts_with(mark))
+                || (rest.starts_with(':') && !is_byte)
+        })
+    };
+    let has_wide_start = |line: &str| {
+        let mut widths = line.split_whitespace().map(str::len);
+        widths.next().zip(widths.next()).is_some_and(|(first, second)| first > 2 && first != second)
+    };
+    let rises = match Vec::from_iter(lines.iter().take(2).map_while(|line| address(line)))[..] {
+        [(first, _), (second, _)] => {
+            matches!(second.wrapping_sub(first), 8 | 16 | 24 | 32)
+                && (has_wide_start(lines[0]) || lines[0].starts_with("000000"))
+        }
+        _ => false,
+    };
+    rises || lines.iter().take(4).any(is_marked)
 }
 
 /// The bytes of gdb's lines, if each goes on where the last one ended.

@@ -69,6 +69,7 @@ impl<'a> Log<'a> {
         if let Some((head, fields)) = line.split_once("[AIC_INFO] ") {
             self.read_report(writer(head), fields, number);
         } else if let Some((head, index, text)) = aclnn_part(line) {
+            let text = unpadded(text, ACLNN_LINE);
             let about = About { line: Some(number), ..About::of(head) };
             let last = self.writers.entry(writer(head)).or_default().draft;
             match last.map(|last| &mut self.drafts[last]) {
@@ -105,6 +106,7 @@ impl<'a> Log<'a> {
             writer.report.block_dim = said.block_dim.or(writer.report.block_dim);
             return;
         };
+        let text = unpadded(text, REPORT_LINE);
         match writer.draft.map(|last| &mut self.drafts[last]) {
             Some(draft) if draft.form == Form::Report && draft.missing(REPORT_LINE) <= 1 => {
                 draft.go_on(text, REPORT_LINE);
@@ -121,8 +123,8 @@ impl<'a> Log<'a> {
         let Some(start) = line.find("0x").map(|_| hex_start(line)) else { return };
         match (start, self.drafts.last_mut()) {
             (Some((head, text)), _) => {
-                let about = About { line: Some(number), ..About::of(&head) };
-                self.drafts.push(Draft { about, form: Form::Hex, text });
+                let about = About { line: Some(number), ..About::of(head) };
+                self.drafts.push(Draft { about, form: Form::Hex, text: text.into() });
             }
             // A terminal or an editor has wrapped the line.
             (None, Some(draft)) if self.last_line + 1 == number && is_all_bytes(line) => {
@@ -132,6 +134,12 @@ impl<'a> Log<'a> {
         }
         self.last_line = number;
     }
+}
+
+/// Spaces within the `length` of a full line are data. Any further ones were added later.
+fn unpadded(text: &str, length: usize) -> &str {
+    let parts = text.split_at_checked(length).filter(|(_, excess)| excess.trim().is_empty());
+    parts.map_or(text, |(full, _)| full)
 }
 
 /// The process of `OP(1234,python)` and the thread of `[5678]`.
@@ -155,9 +163,7 @@ fn aclnn_part(line: &str) -> Option<(&str, usize, &str)> {
 
 /// What precedes the hex of a line that holds a dump, and the hex. A line that only mentions tiling
 /// data, or gives its address, has fewer than two words of it.
-fn hex_start(line: &str) -> Option<(String, String)> {
-    // A web page has spaces of other kinds.
-    let line = line.replace(char::is_whitespace, " ");
+fn hex_start(line: &str) -> Option<(&str, &str)> {
     line.match_indices(": 0x").find_map(|(at, _)| {
         let (head, text) = (&line[..at], &line[at + 2..]);
         let label = head.trim_end_matches(|c: char| c.is_ascii_digit() || "()".contains(c));
@@ -172,7 +178,7 @@ fn hex_start(line: &str) -> Option<(String, String)> {
             ends("TilingData") || ends("tiling data") || ends("tiling_data") || is_sized;
         let words = Vec::from_iter(hex_words(text).take(2).map(|word| word.len()));
         let is_dump = words == [1, 1] || (words == [8, 8] && head.ends_with("Tiling data"));
-        (is_marked && is_dump).then(|| (head.to_owned(), text.to_owned()))
+        (is_marked && is_dump).then_some((head, text))
     })
 }
 
@@ -228,7 +234,11 @@ fn name_at(text: &str) -> Option<String> {
 impl Form {
     fn parse(self, text: &str) -> Result<Vec<u8>, String> {
         match self {
-            Self::Report if hex_words(text).nth(1).is_none() => unescape(text),
+            // Any struct has a byte that needs an escape.
+            Self::Report if text.contains('\\') && !text.starts_with("0x") => unescape(text),
+            Self::Report if hex_words(text).nth(1).is_none() => {
+                Err("`tiling_data:` is followed by neither `0x..` bytes nor a C string".to_owned())
+            }
             Self::Hex | Self::Report => Ok(hex_words(text).flatten().collect()),
             Self::Aclnn => aclnn_words(text),
         }

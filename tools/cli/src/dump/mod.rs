@@ -12,7 +12,7 @@ pub(crate) use self::words::expected_data;
 use crate::input;
 
 /// How archives start.
-const ARCHIVES: [(&str, &[u8]); 7] = [
+const ARCHIVES: [(&str, &[u8]); 9] = [
     ("gzip", b"\x1f\x8b\x08"),
     ("zip", b"PK\x03\x04"),
     ("zstd", b"\x28\xb5\x2f\xfd"),
@@ -20,6 +20,15 @@ const ARCHIVES: [(&str, &[u8]); 7] = [
     ("bzip2", b"BZh"),
     ("7z", b"7z\xbc\xaf\x27\x1c"),
     ("lz4", b"\x04\x22\x4d\x18"),
+    ("rar", b"Rar!\x1a\x07"),
+    ("lzip", b"LZIP"),
+];
+
+/// How the other binary files start that lie about after a crash.
+const OTHER_FILES: [(&str, &[u8]); 3] = [
+    ("a program, a kernel or a core dump", b"\x7fELF"),
+    ("a NumPy file", b"\x93NUMPY"),
+    ("an image", b"\x89PNG"),
 ];
 
 /// The data of one plan, with what its log says of it.
@@ -81,17 +90,21 @@ impl Dump {
         // Loggers and grep add colour.
         let text = anstream::adapter::strip_str(text).to_string();
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if text.trim().is_empty() {
+            return Err("it is empty".to_owned());
+        }
         if let Some(rows) = results::dumps(&text) {
             return rows;
         }
+        // A terminal or a web page has spaces of other kinds.
+        let text = text.replace(|c: char| c.is_whitespace() && c != '\n', " ");
         let logged = log::dumps(&text);
         if !logged.is_empty() {
             return Ok(logged);
         }
-        let data = match (words::decimals(&text), self::hex::arranged(&text)) {
-            (_, Some(bytes)) => Data::Bytes(bytes?),
-            (Some(numbers), _) => Data::Numbers(numbers),
-            _ => Data::Bytes(unhex(&text)?),
+        let data = match words::decimals(&text) {
+            Some(numbers) => Data::Numbers(numbers),
+            None => Data::Bytes(self::hex::any_form(&text)?),
         };
         Ok(vec![Self::of(data)])
     }
@@ -100,6 +113,9 @@ impl Dump {
     pub(crate) fn in_file(bytes: &[u8], sizes: &[usize]) -> Result<Vec<Self>, String> {
         if let Some((kind, _)) = ARCHIVES.iter().find(|(_, start)| bytes.starts_with(start)) {
             return Err(format!("is compressed with {kind}; unpack it first"));
+        }
+        if bytes.is_empty() {
+            return Err("is empty".to_owned());
         }
         let text = input::decode(bytes);
         let is_binary = |c: char| c.is_control() && !c.is_whitespace() && c != '\x1b';
@@ -111,9 +127,28 @@ impl Dump {
             .fold((0, 0), |(all, printable), c| (all + 1, printable + usize::from(!is_binary(c))));
         let is_prose = all >= 32 && printable * 20 >= all * 19;
         if has_binary && (!is_prose || sizes.contains(&bytes.len())) {
+            if !sizes.contains(&bytes.len()) {
+                check_raw(bytes)?;
+            }
             return Ok(vec![Self::of(Data::Bytes(bytes.to_vec()))]);
         }
         Self::in_text(&text)
             .map_err(|cause| format!("is text, but no dump of a log or hex: {cause}"))
+    }
+}
+
+/// Refuses a binary file that is plainly something else than a struct with its appendices.
+fn check_raw(bytes: &[u8]) -> Result<(), String> {
+    let zeros = bytes.iter().filter(|&&byte| byte == 0).count();
+    match OTHER_FILES.iter().find(|(_, start)| bytes.starts_with(start)) {
+        Some((kind, _)) => Err(format!("is {kind}, and not the bytes of a struct alone")),
+        None if bytes.get(257..262) == Some(b"ustar") => {
+            Err("is a tar archive; unpack it first".into())
+        }
+        None if zeros * 32 < bytes.len() => {
+            Err("has almost no zero bytes, so it is no struct; if it is compressed, unpack it"
+                .into())
+        }
+        None => Ok(()),
     }
 }

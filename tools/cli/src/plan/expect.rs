@@ -8,8 +8,8 @@ use tiling_core::op::Launch;
 
 use super::difference::{self, Difference};
 use super::{FullCall, Plan};
-use crate::cases;
 use crate::dump;
+use crate::error::message_of;
 use crate::finding::Finding;
 
 const DATA: &str = "tiling_data";
@@ -45,7 +45,7 @@ impl Expect {
         let entries = match serde_json::from_str(json.get()) {
             Ok(Value::Object(entries)) => entries,
             Ok(other) => return Err(format!("is {other}, but must be an object")),
-            Err(error) => return Err(cases::message_of(&error)),
+            Err(error) => return Err(message_of(&error)),
         };
         let blank = Plan { launch: Launch::default(), data: Vec::new() };
         let results: Vec<&str> = blank.results().map(|(name, _)| name).collect();

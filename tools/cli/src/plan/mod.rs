@@ -12,9 +12,10 @@ use tiling_core::layout::{StructLayout, Type};
 use tiling_core::op::{Launch, Planned};
 use tiling_core::verify::FindingKind;
 
+use crate::dump;
+use crate::error::message_of;
 use crate::finding::Finding;
 use crate::reply::LaunchOptions;
-use crate::{cases, dump};
 pub(crate) use call::{FullCall, Slot};
 pub(crate) use difference::Difference;
 pub(crate) use expect::Expect;
@@ -47,8 +48,8 @@ struct JsonPlan {
 impl Plan {
     /// Reads the form that `tiling batch` prints.
     pub(crate) fn from_json(json: &str) -> Result<Self, Finding> {
-        let plan: JsonPlan = serde_json::from_str(json)
-            .map_err(|error| Finding::new("plan", cases::message_of(&error)))?;
+        let plan: JsonPlan =
+            serde_json::from_str(json).map_err(|error| Finding::new("plan", message_of(&error)))?;
         let mut launch = Launch::new(plan.tiling_key, plan.block_dim, &plan.workspaces)
             .map_err(|error| Finding::new(FindingKind::Workspace.name(), error))?;
         plan.options.apply(&mut launch);

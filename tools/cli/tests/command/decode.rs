@@ -182,11 +182,10 @@ fn dumps_that_span_lines_are_joined_for_each_process() {
     let writers = [&writers[0], &writers[1], &aclnn];
     let mixed =
         (0..writers[0].len()).flat_map(|n| writers.iter().filter_map(move |lines| lines.get(n)));
-    let replies = piped(
-        "decode - --json --soc Ascend950PR_9589",
-        joined(mixed.map(|line| line.trim_end()), "\n"),
-    )
-    .replies();
+    let decode = |log| piped("decode - --json --soc Ascend950PR_9589", log).replies();
+    let replies = decode(joined(mixed.clone().map(|line| line.trim_end()), "\n"));
+    let padded = decode(joined(mixed, "  \n").replace(" data(", "\u{a0}data("));
+    assert!(padded.iter().map(|it| &it["fields"]).eq(replies.iter().map(|it| &it["fields"])));
     assert_eq!(Vec::from_iter(replies.iter().map(|reply| &reply["fields"])), [&plan["fields"]; 3]);
     assert_eq!([&replies[2]["tiling_key"], &replies[2]["block_dim"]], [key, 2]);
 
@@ -224,4 +223,62 @@ fn what_is_not_the_structs_bytes_is_refused_by_name() {
     ] {
         piped("decode OnesLike -", input).fails(2, cause);
     }
+}
+
+#[test]
+fn what_only_looks_like_bytes_is_refused() {
+    let bare = |width: usize| joined(ONES_WORDS.map(|word| format!("{word:0width$x}")), " ");
+    let listing = |mark: &str| {
+        let lines = cut(&spaced(ONES_DATA).replace("0x", ""), 24).join("\n");
+        joined(lines.lines().zip(2..).map(|(line, n)| format!("{:04x}{mark} {line}", 8 * n)), "\n")
+    };
+    let noise = Vec::from_iter((1..200_u32).map(|n| (n * 167) as u8));
+    let sentence = "it could not be copied from the device, since the stream had stopped";
+    for (input, cause) in [
+        (bare(8).into_bytes(), "may be hex words or bytes"),
+        (bare(4).replace(' ', " 0000 ").into_bytes(), "may be hex words or bytes"),
+        (listing(":").into_bytes(), "a listing with addresses"),
+        (listing("").into_bytes(), "a listing with addresses"),
+        ([&[0; 257], b"ustar".as_slice()].concat(), "is a tar archive"),
+        (noise, "has almost no zero bytes"),
+        ([b"\x93NUMPY".as_slice(), &[0; 60]].concat(), "is a NumPy file"),
+        (report(1, "OnesLike", 0, &[sentence]).join("\n").into_bytes(), "nor a C string"),
+        (Vec::new(), "is empty"),
+    ] {
+        piped("decode OnesLike -", input).fails(2, cause);
+    }
+    let grouped = piped("decode OnesLike - --json", cut(ONES_DATA, 8).join(" "));
+    assert_eq!(grouped.replies()[0]["fields"]["formerNum"], 2);
+}
+
+#[test]
+fn a_longer_dump_without_a_name_is_taken_for_another_operators() {
+    let log = [log_line(0, &ONES_DATA.repeat(2)), log_line(0, ONES_DATA)].join("\n");
+    let run = piped("decode OnesLike - --json", log);
+    run.fails(0, "line 1: 80 bytes are far more than the 40 of OnesLike");
+    assert_eq!(run.replies().len(), 1);
+}
+
+#[test]
+fn several_logs_are_read_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let dump = report(1, "OnesLike", 0, &[&spaced(ONES_DATA)]).join("\n");
+    for (name, text) in [("a.log", &*dump), ("b.log", "started"), ("c.log", &dump)] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    for operator in ["", "OnesLike"] {
+        let run = crate::in_folder(&folder, &format!("decode {operator} a.log b.log c.log --json"));
+        run.fails(0, "b.log: is text, but no dump");
+        assert_eq!(run.replies().len(), 2);
+    }
+    tiling("decode OnesLike").fails(2, "give the data too");
+}
+
+#[test]
+fn a_spreadsheet_may_have_saved_the_results() {
+    let words = joined(ONES_WORDS, ", ");
+    let csv = format!("Dyn Tiling Data|DYN_TILING_KEY|dyn_block_dim\n({words})|0.0|1,024");
+    let run = piped("decode OnesLike - --json", csv);
+    run.fails(0, "`dyn_block_dim` is `1,024`, which is not read");
+    assert_eq!(run.replies()[0]["tiling_key"], 0);
 }

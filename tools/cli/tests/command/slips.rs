@@ -129,3 +129,16 @@ fn an_ini_that_lacks_a_key_never_changes_the_plan_in_silence() {
     own(&unknown.replace("[SoCInfo]", "[SoCInfo]\ncore_type_list=AICore"))
         .fails(0, "has no `NpuArch`");
 }
+
+#[test]
+fn an_argument_outside_its_place_is_named() {
+    let case =
+        r#"{"op":"GeluQuant","inputs":[{"shape":[4,8],"dtype":"half"}],"approximate":"tanh"}"#;
+    piped("batch - --soc 910b3", case)
+        .fails(0, "\"approximate\" of the case is not read; it belongs in `attrs`");
+
+    let sheet = "op_name;input_shapes;input_dtypes;output_dtypes\nones_like;((8,),);half;";
+    assert_eq!(piped("batch - --soc 910b3", format!("{sheet}half")).stderr, "");
+    piped("batch - --soc 910b3", format!("{sheet}int8"))
+        .fails(0, "int8 of `output_dtypes` is not read");
+}

@@ -47,7 +47,11 @@ pub(super) fn case<'a>(
     context: &Context,
 ) -> Result<Case<'a>, (serde_json::Error, Vec<String>)> {
     let (mut json, mut warnings) = (serde_json::Deserializer::from_str(text), Vec::new());
-    let read = serde_ignored::deserialize(&mut json, |key| warnings.extend(stray::warning(&key)));
+    let mut own_keys = Vec::new();
+    let read = serde_ignored::deserialize(&mut json, |key| match stray::warning(&key) {
+        Some(warning) => warnings.push(warning),
+        None => own_keys.extend(stray::of_case(&key)),
+    });
     let mut case: JsonCase<'a> = match read.and_then(|case| json.end().map(|()| case)) {
         Ok(case) => case,
         Err(error) => return Err((error, warnings)),
@@ -56,14 +60,20 @@ pub(super) fn case<'a>(
     let keys = |plan: &RawValue| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(plan.get());
     let plan_keys = plan.and_then(|plan| keys(plan).ok()).unwrap_or_default();
     warnings.extend(plan_keys.keys().filter_map(|key| stray::PLAN.warning(key)));
-    let called = case.call(context, &mut warnings);
+    let called = case.call(context, &own_keys, &mut warnings);
     Ok(Case { plan, expect, ..Case::new(id, called, warnings) })
 }
 
 impl JsonCase<'_> {
-    fn call(self, context: &Context, warnings: &mut Vec<String>) -> Result<Called> {
+    fn call(
+        self,
+        context: &Context,
+        own_keys: &[String],
+        warnings: &mut Vec<String>,
+    ) -> Result<Called> {
         let platform = || self.platform.unwrap_or_default().resolve(context);
         let (callee, mut setup) = context.callee(&self.op.0, platform, warnings)?;
+        warnings.extend(own_keys.iter().filter_map(|key| stray::argument_warning(key, callee)));
         if let Some(attrs) = self.attrs {
             setup.attrs = attrs.resolve(callee, warnings)?;
         }

@@ -2,6 +2,7 @@
 
 use serde_ignored::Path;
 
+use crate::cases::callee::{Callee, Side};
 use crate::cases::spelling::{folded, meant};
 use crate::reply::PLAN_KEYS;
 
@@ -67,6 +68,25 @@ pub(super) fn warning(path: &Path<'_>) -> Option<String> {
         Some(_) => &LISTED_ATTR,
     };
     place.warning(key)
+}
+
+/// The key at `path`, if it is one of the case itself.
+pub(super) fn of_case(path: &Path<'_>) -> Option<String> {
+    match path {
+        Path::Map { parent: Path::Root, key } => Some(key.clone()),
+        _ => None,
+    }
+}
+
+/// The warning for a key of the case that is the name of one of its operator's arguments.
+pub(super) fn argument_warning(key: &str, callee: Callee<'_>) -> Option<String> {
+    let homes = [
+        ("attrs", callee.attrs().any(|name| name == key)),
+        ("inputs", callee.tensors(Side::Inputs).any(|name| name == key)),
+        ("outputs", callee.tensors(Side::Outputs).any(|name| name == key)),
+    ];
+    let (home, _) = homes.into_iter().find(|&(_, has_it)| has_it)?;
+    Some(format!("the key {key:?} of the case is not read; it belongs in `{home}`"))
 }
 
 /// The key of the object, or of the array of objects, at `path`.

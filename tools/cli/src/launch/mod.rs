@@ -4,14 +4,18 @@
 //! The text holds only what is particular to the operator. The rest is in `tiling_launch.h`, so a
 //! committed header does not go stale when that changes. Defaults stay in the library too.
 
+mod names;
+
 use std::collections::BTreeMap;
+use std::iter::zip;
 
 use tiling_core::Platform;
 use tiling_core::layout::StructLayout;
-use tiling_core::op::{Arity, AttrKind, AttrParam, Operator, Signature, Strategy, TensorParam};
+use tiling_core::op::{Arity, AttrKind, Operator, Signature, Strategy, TensorParam};
 use tiling_header::names::c_name_fault;
 
 use crate::error::{Error, Result};
+use names::{Names, Scope};
 
 /// What follows the header of the structs. With a `platform`, only its strategies count.
 pub(crate) fn functions(operator: &Operator, platform: Option<&Platform>) -> Result<String> {
@@ -23,23 +27,17 @@ pub(crate) fn functions(operator: &Operator, platform: Option<&Platform>) -> Res
     let strategies = Vec::from_iter(operator.strategies().iter().copied().filter(applies));
     let structs = BTreeMap::from_iter(strategies.iter().map(|it| (it.data().name, it.data())));
     let structs = Vec::from_iter(structs.into_values());
+    let names = Names::of(signature)?;
     let sections = [
         "#include \"tiling_launch.h\"\n".to_owned(),
         plan_type(op, &structs),
-        attrs_type(signature),
-        tile_function(signature, &structs)?,
+        attrs_type(signature, &names),
+        tile_function(signature, &names, &structs),
         dispatch(op, &strategies, structs.len() > 1)?,
     ];
     let body = Vec::from_iter(sections.into_iter().filter(|it| !it.is_empty())).join("\n");
     let guard = format!("TILING_LAUNCH_{op}");
     Ok(format!("\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"))
-}
-
-/// `name` as a parameter or a member. One that C++ or this header uses gets an underscore.
-fn identifier(name: &str) -> String {
-    const TAKEN: [&str; 6] = ["target", "attrs", "Op", "tiling_key", "linux", "unix"];
-    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    if c_name_fault(&name).is_some() || TAKEN.contains(&&*name) { name + "_" } else { name }
 }
 
 fn lines<T>(items: impl IntoIterator<Item = T>, line: impl FnMut(T) -> String) -> String {
@@ -77,13 +75,10 @@ fn attr_type(kind: AttrKind) -> (String, String) {
     (cpp.to_owned(), catalog.to_owned())
 }
 
-fn optional_attrs(signature: &Signature) -> impl Iterator<Item = &AttrParam> {
-    signature.attrs.iter().filter(|attr| attr.default().is_some())
-}
-
-fn attrs_type(signature: &Signature) -> String {
-    let members = lines(optional_attrs(signature), |attr| {
-        let (cpp, name) = (attr_type(attr.kind).0, identifier(attr.name));
+fn attrs_type(signature: &Signature, names: &Names) -> String {
+    let optional = zip(signature.attrs, &names.attrs).filter(|(attr, _)| attr.default().is_some());
+    let members = lines(optional, |(attr, name)| {
+        let cpp = attr_type(attr.kind).0;
         let default = attr.default().map(|value| attr.kind.show(&value)).unwrap_or_default();
         // Strings are shown with escapes, so the comment stays one line.
         format!("    /// By default {default}.\n    std::optional<{cpp}> {name};")
@@ -102,41 +97,37 @@ struct Parameter {
 }
 
 impl Parameter {
-    fn tensor(param: &TensorParam, is_inferred: bool) -> Self {
+    fn tensor(param: &TensorParam, name: &str, is_inferred: bool) -> Self {
         let (ty, can_be_left_out) = match param.arity {
             Arity::Dynamic => ("std::vector<tiling::Tensor>", is_inferred),
             Arity::Required if !is_inferred => ("tiling::Tensor", false),
             Arity::Required | Arity::Optional => ("std::optional<tiling::Tensor>", true),
         };
-        Self { ty: ty.to_owned(), name: identifier(param.name), can_be_left_out }
+        Self { ty: ty.to_owned(), name: name.to_owned(), can_be_left_out }
     }
 }
 
 /// In the order of CANN's single-operator API: inputs, attrs, outputs.
-fn parameters(signature: &Signature) -> Vec<Parameter> {
+fn parameters(signature: &Signature, names: &Names) -> Vec<Parameter> {
     let required = |ty, name| Parameter { ty, name, can_be_left_out: false };
     let mut all = vec![required("tiling::Target".to_owned(), "target".to_owned())];
-    all.extend(signature.inputs.iter().map(|input| Parameter::tensor(input, false)));
-    let attrs = signature.attrs.iter().filter(|attr| attr.default().is_none());
-    all.extend(attrs.map(|attr| required(attr_type(attr.kind).0, identifier(attr.name))));
-    if optional_attrs(signature).next().is_some() {
+    let inputs = zip(signature.inputs, &names.inputs);
+    all.extend(inputs.map(|(input, name)| Parameter::tensor(input, name, false)));
+    let attrs = zip(signature.attrs, &names.attrs).filter(|(attr, _)| attr.default().is_none());
+    all.extend(attrs.map(|(attr, name)| required(attr_type(attr.kind).0, name.clone())));
+    if signature.attrs.iter().any(|attr| attr.default().is_some()) {
         let ty = format!("{}Attrs", signature.name);
         all.push(Parameter { ty, name: "attrs".to_owned(), can_be_left_out: true });
     }
     let has_rule = |output: &TensorParam| output.shape_rule.or(output.in_place).is_some();
-    all.extend(signature.outputs.iter().map(|output| Parameter::tensor(output, has_rule(output))));
+    let outputs = zip(signature.outputs, &names.outputs);
+    all.extend(outputs.map(|(output, name)| Parameter::tensor(output, name, has_rule(output))));
     all
 }
 
-fn tile_function(signature: &Signature, structs: &[&StructLayout]) -> Result<String> {
+fn tile_function(signature: &Signature, names: &Names, structs: &[&StructLayout]) -> String {
     let Signature { name: op, inputs, outputs, attrs, .. } = *signature;
-    let tensor_names = || inputs.iter().chain(outputs).map(|param| param.name);
-    if let Some(name) = (tensor_names().chain(attrs.iter().map(|attr| attr.name)))
-        .find(|name| c_name_fault(&format!("{name}_")).is_some())
-    {
-        return Err(Error::Refused(format!("`{name}` of {op} is not a C identifier")));
-    }
-    let parameters = parameters(signature);
+    let parameters = parameters(signature, names);
     let last_needed = parameters.iter().rposition(|it| !it.can_be_left_out).unwrap_or(0);
     let declare = |(index, Parameter { ty, name, .. }): (usize, &Parameter)| {
         format!("\n    const {ty} &{name}{}", if index > last_needed { " = {}" } else { "" })
@@ -153,12 +144,12 @@ fn tile_function(signature: &Signature, structs: &[&StructLayout]) -> Result<Str
         0 => "0".to_owned(),
         _ => format!("sizeof({})", layout.name),
     });
-    let attrs = String::from_iter(attrs.iter().map(|attr| {
+    let attrs = String::from_iter(zip(attrs, &names.attrs).map(|(attr, name)| {
         let owner = if attr.default().is_some() { "attrs." } else { "" };
-        format!(", {owner}{}", identifier(attr.name))
+        format!(", {owner}{name}")
     }));
-    let [inputs, outputs] = [inputs, outputs].map(|side| listed(side, |it| identifier(it.name)));
-    Ok(format!(
+    let [inputs, outputs] = [&names.inputs, &names.outputs].map(|side| side.join(", "));
+    format!(
         r#"/// What this header knows of the operator. The first call holds the library to it.
 struct {op}Declaration {{
     static constexpr const char *kName = "{op}";
@@ -175,7 +166,7 @@ inline {op}Plan Tile{op}({declared})
         std::tie({inputs}), std::tie({outputs}));
 }}
 "#
-    ))
+    )
 }
 
 fn dispatch(op: &str, strategies: &[Strategy], is_union: bool) -> Result<String> {
@@ -195,10 +186,14 @@ fn dispatch(op: &str, strategies: &[Strategy], is_union: bool) -> Result<String>
         }
     }
     let types = by_key.iter().map(|(&key, strategy)| {
+        let mut scope = Scope::new(op);
         let parts = lines(strategy.key().values(key), |(part, value)| {
             let (number, name) = value.map_or((0, None), |value| (value.number, value.name));
             let meaning = name.map(|name| format!("  // {name:?}")).unwrap_or_default();
-            format!("    static constexpr uint64_t {} = {number}U;{meaning}", identifier(part.name))
+            format!(
+                "    static constexpr uint64_t {} = {number}U;{meaning}",
+                scope.declare(part.name)
+            )
         });
         format!(
             "template <>\nstruct {op}Key<{key}U> {{\n    \

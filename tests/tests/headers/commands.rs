@@ -246,7 +246,30 @@ fn a_trees_sources_say_which_unreadable_struct_is_data() {
     };
     let good = "context->GetTilingData<Good>();";
     diff(good).fails(0, "never reach a kernel: Flags");
-    diff(good).fails(0, "proto.h has no struct");
+    diff(good).fails(0, "a file that has no struct: a/proto.h:1");
     diff("").fails(2, "cannot read `Flags`");
     diff(&format!("{good} REGISTER_TILING_DEFAULT(Flags);")).fails(2, "cannot read `Flags`");
+}
+
+#[test]
+fn beside_evident_tiling_data_only_a_likely_name_is_an_error() {
+    let run = |name: &str, command: &str| {
+        let text = format!("struct AddTilingData {{ int n; }}; struct {name} {{ Mode mode; }};");
+        run(&[("a.h", text.as_bytes())], command)
+    };
+    for command in ["import a.h", "layout a.h", "diff a.h a.h", "diff . ."] {
+        run("Choice", command).fails(0, "a kernel: Choice");
+    }
+    run("TilingPart", "import a.h").fails(1, "cannot read `TilingPart`");
+    run("ScanData", "diff . .").fails(2, "cannot read `ScanData`");
+    assert_eq!(run("ScanData", "diff . . --skip ScanData").stdout, "1 agree, 0 differ\n");
+}
+
+#[test]
+fn an_unreadable_copy_of_a_readable_struct_is_no_helper() {
+    let files = [
+        ("a.h", &b"struct AddTilingData { int n; }; struct Part { int n; };"[..]),
+        ("b.h", b"struct AddTilingData { int n; }; struct Part { Count n; };"),
+    ];
+    run(&files, "diff a.h b.h").fails(2, "cannot read `Part`");
 }

@@ -1,5 +1,6 @@
 //! What the commands that read C++ headers share.
 
+pub(crate) mod helpers;
 pub(crate) mod interface;
 pub(crate) mod registered;
 pub(crate) mod tree;
@@ -10,7 +11,6 @@ use std::sync::Arc;
 use tiling_header::{Definition, Reader, Struct};
 
 use crate::error::{Error, Outcome, Result};
-use crate::output::{self, Style};
 
 impl From<tiling_header::Error> for Error {
     fn from(error: tiling_header::Error) -> Self {
@@ -121,37 +121,18 @@ impl Selection {
     pub(crate) fn find(path: &Path, names: &[String], reader: &Reader) -> Result<Self> {
         let header = reader.read(path)?;
         let found: Vec<_> = if names.is_empty() {
-            header.definitions().map(|d| d.layout.clone().map_err(|why| refusal(d, &why))).collect()
+            let (data, helpers) = helpers::sort(&header);
+            helpers::note(helpers);
+            data.into_iter().map(|d| d.layout.clone().map_err(|why| refusal(d, &why))).collect()
         } else {
             let find = |name| {
                 header.find(name).cloned().map_err(|why| format!("cannot read `{name}`: {why}"))
             };
             names.iter().map(String::as_str).map(find).collect()
         };
-        if names.is_empty() {
-            note_helpers(header.helpers().map(|helper| helper.name.clone()).collect());
-        }
         let structs = found.iter().flatten().cloned().collect();
         Ok(Self { structs, refusals: found.into_iter().filter_map(Result::err).collect() })
     }
-}
-
-/// Says how many structs were left out, so that none vanishes unmentioned.
-pub(crate) fn note_helpers(names: Vec<String>) {
-    const SHOWN: usize = 4;
-    let (structs, more) = match names.len() {
-        0 => return,
-        1 => ("1 struct that never reaches".to_owned(), ""),
-        count => {
-            (format!("{count} structs that never reach"), if count > SHOWN { ", .." } else { "" })
-        }
-    };
-    let shown = names[..names.len().min(SHOWN)].join(", ");
-    output::tell(
-        Style::Faint,
-        "note:",
-        format_args!("passed over {structs} a kernel: {shown}{more}"),
-    );
 }
 
 /// The status is 1 if there are refusals beside a result, and 2 without a result.

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use tiling_header::{Difference, Struct, are_related, compare};
 
 use crate::error::{Error, Outcome, Result};
-use crate::headers::{ReadOptions, note_helpers, one_per_line};
+use crate::headers::{ReadOptions, helpers, one_per_line};
 use crate::output::{self, Stdout, Style};
 use side::{Side, pairs};
 
@@ -35,6 +35,9 @@ pub(crate) struct Args {
     /// Compare only this struct, or A's with a differently named one of B's; may be repeated
     #[arg(long = "struct", value_name = "NAME[=NAME]")]
     structs: Vec<String>,
+    /// Leave out the structs of this name; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with = "structs")]
+    skip: Vec<String>,
     #[command(flatten)]
     read: ReadOptions,
 }
@@ -44,18 +47,19 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
     reader.assume();
     let sides = [Side::read(&args.a, &reader)?, Side::read(&args.b, &reader)?];
     let mut errors: BTreeSet<_> = sides.iter().flat_map(|side| side.errors.clone()).collect();
-    note_helpers(sides.iter().flat_map(|side| side.helpers.clone()).collect());
+    helpers::note(sides.iter().flat_map(|side| side.helpers.clone()).collect());
     BTreeSet::from_iter(sides.iter().flat_map(|side| &side.warnings)).iter().for_each(output::warn);
     for assumption in sides[0].assumptions.union(&sides[1].assumptions) {
         output::tell(Style::Faint, "note:", assumption);
     }
     // Two sides of one struct each are a pair by the user's word, as are those of --struct.
     let is_guess =
-        args.structs.is_empty() && sides.iter().any(|side| side.is_tree || side.entries.len() != 1);
+        args.structs.is_empty() && sides.iter().any(|side| side.is_tree || side.names().len() != 1);
     let mut tally = Tally::default();
     let mut unpaired = [Vec::new(), Vec::new()];
 
-    for names in args.names(&sides) {
+    let is_skipped = |name: &&str| args.skip.iter().any(|skipped| skipped == name);
+    for names in args.names(&sides).into_iter().filter(|names| !names.iter().any(is_skipped)) {
         let found = [0, 1].map(|side| sides[side].named(names[side], !args.structs.is_empty()));
         match found.iter().position(Vec::is_empty) {
             None => {}
@@ -71,6 +75,7 @@ pub(crate) fn run(args: Args, out: &mut Stdout) -> Result<Outcome> {
         for pair in pairs(&found[0], &found[1]) {
             match pair.map(|entry| &entry.layout) {
                 [Ok(a), Ok(b)] => tally.report(out, [a, b], is_guess)?,
+                _ if args.structs.is_empty() && pair.iter().all(|entry| entry.is_doubtful) => {}
                 layouts => errors.extend(layouts.into_iter().filter_map(|l| l.clone().err())),
             }
         }
@@ -121,9 +126,7 @@ impl Args {
                 .map(|names| names.split_once('=').unwrap_or((names, names)).into())
                 .collect();
         }
-        let [a, b] = sides
-            .each_ref()
-            .map(|side| side.entries.keys().map(String::as_str).collect::<Vec<_>>());
+        let [a, b] = sides.each_ref().map(Side::names);
         if let ([a], [b], false) = (&a[..], &b[..], sides.iter().any(|side| side.is_tree)) {
             return vec![[a, b]];
         }

@@ -1,14 +1,14 @@
 //! The structs of each side of a diff, and which of them make a pair.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use tiling_header::{Assumption, Dialect, Header, Reader, Struct};
+use tiling_header::{Assumption, Header, Reader, Struct};
 
 use super::sources;
 use crate::error::Result;
-use crate::headers::{is_header, is_path, refusal, registered, tree};
+use crate::headers::{helpers, is_header, is_path, refusal, registered, tree};
 
 /// A struct of one side.
 #[derive(Clone)]
@@ -16,8 +16,8 @@ pub(super) struct Entry {
     /// The directories from the side's root to its file, the file, and then its namespaces.
     address: Vec<String>,
     pub(super) layout: Result<Arc<Struct>, String>,
-    /// Whether it has no layout, and nothing in its header shows that it is tiling data.
-    is_doubtful: bool,
+    /// Whether it is taken for a helper, unless the other side has tiling data of its name.
+    pub(super) is_doubtful: bool,
 }
 
 impl Entry {
@@ -29,10 +29,11 @@ impl Entry {
 /// The structs of one side by name, and the files that could not be read.
 #[derive(Default)]
 pub(super) struct Side {
-    pub(super) entries: BTreeMap<String, Vec<Entry>>,
+    entries: BTreeMap<String, Vec<Entry>>,
     /// For a side that is one header.
     header: Option<Header>,
     pub(super) is_tree: bool,
+    has_evident_data: bool,
     pub(super) errors: Vec<String>,
     /// The structs that never reach a kernel.
     pub(super) helpers: Vec<String>,
@@ -80,6 +81,7 @@ impl Side {
         } else if is_path(source) {
             let header = reader.read(source)?;
             side.add(&header, Path::new(""));
+            side.settle_doubts(&header.registered().iter().cloned().collect());
             side.header = Some(header);
         } else {
             for layout in registered::select(&source.to_string_lossy(), &[])?.structs {
@@ -95,51 +97,51 @@ impl Side {
         for file in tree::files(root, |_| true, is_header) {
             match file.map(|file| (reader.read(&file), file)) {
                 Ok((Ok(header), file)) => {
-                    self.add(&header, file.strip_prefix(root).unwrap_or(&file))
+                    self.add(&header, file.strip_prefix(root).unwrap_or(&file));
                 }
                 Ok((Err(why), file)) if sources::lacks_structs(&file) => {
-                    self.warnings.push(format!(
-                        "{why}; {} has no struct, and is passed over",
-                        file.display()
-                    ));
+                    self.warnings.push(format!("passed over a file that has no struct: {why}"));
                 }
                 Ok((Err(why), _)) => self.errors.push(why.to_string()),
                 Err(why) => self.errors.push(why.to_string()),
             }
         }
         if self.entries.values().flatten().any(|entry| entry.is_doubtful) {
-            self.pass_over_unregistered(root);
+            self.settle_doubts(&sources::registered_names(root));
         }
     }
 
-    /// A tree that has the sources which register its tiling data also shows what is none.
-    fn pass_over_unregistered(&mut self, root: &Path) {
-        let registered = sources::registered_names(root);
-        if !self.entries.keys().any(|name| registered.contains(name)) {
-            return;
+    /// A [doubtful](helpers::is_doubtful) struct stays so only if others are the tiling data.
+    fn settle_doubts(&mut self, registered: &HashSet<String>) {
+        let has_data =
+            self.has_evident_data || self.entries.keys().any(|it| registered.contains(it));
+        for (name, entries) in &mut self.entries {
+            for entry in entries {
+                entry.is_doubtful &= has_data && !registered.contains(name);
+                self.helpers.extend(entry.is_doubtful.then(|| name.clone()));
+            }
         }
-        for (name, entries) in self.entries.iter_mut().filter(|it| !registered.contains(it.0)) {
-            let doubtful = entries.extract_if(.., |entry| entry.is_doubtful);
-            self.helpers.extend(doubtful.map(|_| name.clone()));
-        }
-        self.entries.retain(|_, entries| !entries.is_empty());
+    }
+
+    /// The names of the structs that count as tiling data.
+    pub(super) fn names(&self) -> Vec<&str> {
+        let data = self.entries.iter().filter(|(_, all)| all.iter().any(|it| !it.is_doubtful));
+        data.map(|(name, _)| name.as_str()).collect()
     }
 
     fn add(&mut self, header: &Header, path: &Path) {
         self.helpers.extend(header.helpers().map(|helper| helper.name.clone()));
         self.assumptions.extend(header.assumptions());
         for definition in header.definitions() {
+            self.has_evident_data |= helpers::is_evident(definition);
             let path = path.iter().map(|part| part.to_string_lossy().into_owned());
             let address =
                 path.chain(definition.qualified_name.split("::").map(String::from)).collect();
             let layout = definition.layout.clone().map_err(|why| refusal(definition, &why));
-            let is_doubtful = layout.is_err()
-                && definition.dialect == Dialect::Plain
-                && !definition.name.to_ascii_lowercase().contains("tiling");
             self.entries.entry(definition.name.clone()).or_default().push(Entry {
                 address,
                 layout,
-                is_doubtful,
+                is_doubtful: helpers::is_doubtful(definition),
             });
         }
     }

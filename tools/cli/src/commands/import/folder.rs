@@ -7,10 +7,11 @@ use std::sync::Arc;
 use tiling_header::key::KeyHeader;
 use tiling_header::names::snake_case;
 use tiling_header::opdef::{Config, OpDef};
-use tiling_header::{Dialect, Header, Reader, Struct, compare};
+use tiling_header::{Header, Reader, Struct, compare};
 
 use super::Args;
 use crate::error::{Error, Result};
+use crate::headers::helpers::is_evident;
 use crate::headers::{is_header, is_source, refusal, tree};
 use crate::output::warn;
 
@@ -104,9 +105,9 @@ impl Folder {
         let (mut found, mut defined) = (Vec::new(), HashSet::new());
         for Found { file, item: header } in &self.sources {
             for definition in header.definitions() {
-                let is_evident =
-                    definition.dialect == Dialect::Macro || definition.name.ends_with("TilingData");
-                if wanted.contains(&&*definition.name) || (is_evident && asked.is_empty()) {
+                if wanted.contains(&&*definition.name)
+                    || (is_evident(definition) && asked.is_empty())
+                {
                     defined.insert(&*definition.name);
                     let is_unique = header.find(&definition.name).is_ok();
                     let name = if is_unique {

@@ -260,6 +260,7 @@ fn beside_evident_tiling_data_only_a_likely_name_is_an_error() {
     for command in ["import a.h", "layout a.h", "diff a.h a.h", "diff . ."] {
         run("Choice", command).fails(0, "a kernel: Choice");
     }
+    run("RegisterData { int low : 3; }; struct Choice", "diff . .").fails(0, "RegisterData");
     run("TilingPart", "import a.h").fails(1, "cannot read `TilingPart`");
     run("ScanData", "diff . .").fails(2, "cannot read `ScanData`");
     assert_eq!(run("ScanData", "diff . . --skip ScanData").stdout, "1 agree, 0 differ\n");

@@ -29,6 +29,8 @@ pub struct Definition {
     pub location: Location,
     /// The layout, or the refusal.
     pub layout: Result<Arc<Struct>, Error>,
+    /// Whether a member is a bit-field, as in the image of a register or a packed hash key.
+    pub has_bit_field: bool,
     pub(crate) is_helper: bool,
 }
 

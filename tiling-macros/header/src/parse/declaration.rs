@@ -137,6 +137,7 @@ impl<'a> Parser<'a> {
             } else if let (Some(body), false) = (class.as_deref_mut(), specifiers.is_static) {
                 let ty = ty?;
                 if self.cursor.at(":") {
+                    body.has_bit_field = true;
                     return Err(name.location.error(format!(
                         "`{}` is a bit-field, and bit-fields are not read",
                         name.text

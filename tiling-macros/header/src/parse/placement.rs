@@ -61,6 +61,7 @@ pub(super) struct Body {
     pub(super) has_outside_code: bool,
     /// Whether a base or a member is something that no kernel could be handed.
     pub(super) holds_non_data: bool,
+    pub(super) has_bit_field: bool,
     pub(super) constructor: Option<Location>,
     pub(super) dialect: Dialect,
     pub(super) location: Location,
@@ -77,6 +78,7 @@ impl Body {
             pod: Pod::Yes,
             has_outside_code: false,
             holds_non_data: false,
+            has_bit_field: false,
             constructor: None,
             dialect,
             location: location.clone(),

@@ -138,6 +138,7 @@ impl<'a> Parser<'a> {
                 dialect: body.dialect,
                 location: body.location.clone(),
                 layout,
+                has_bit_field: body.has_bit_field,
                 is_helper,
             });
         }

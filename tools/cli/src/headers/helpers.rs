@@ -14,7 +14,9 @@ pub(crate) fn is_evident(definition: &Definition) -> bool {
 /// data, such a struct is a helper unless it is registered.
 pub(crate) fn is_doubtful(definition: &Definition) -> bool {
     let name = definition.name.to_ascii_lowercase();
-    let may_be_data = is_evident(definition) || name.contains("tiling") || name.ends_with("data");
+    let may_be_data = is_evident(definition)
+        || name.contains("tiling")
+        || (name.ends_with("data") && !definition.has_bit_field);
     definition.layout.is_err() && !may_be_data
 }
 

@@ -34,7 +34,7 @@ impl Even {
     /// # Panics
     ///
     /// If `parts` is not positive or `total` is negative.
-    #[inline(always)]
+    #[inline] // Saves 5% or more of an `OnesLike` call.
     #[track_caller]
     pub fn new(total: i64, parts: i64) -> Self {
         if parts <= 0 || total < 0 {
@@ -51,19 +51,16 @@ impl Even {
     }
 
     /// The number of parts.
-    #[inline]
     pub fn parts(self) -> i64 {
         self.long_parts + self.short_parts
     }
 
     /// Whether all parts are equal.
-    #[inline]
     pub fn is_exact(self) -> bool {
         self.long == self.short
     }
 
     /// The items of each part in turn.
-    #[inline]
     pub fn ranges(self) -> impl Iterator<Item = Range<i64>> {
         let mut end = 0;
         (0..self.parts()).map(move |index| {

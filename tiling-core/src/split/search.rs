@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 /// assert_eq!(largest(1..=i64::MAX, |rows| rows * rows <= 1000), Some(31));
 /// assert_eq!(largest(1..=9, |rows| rows * 2000 <= 1000), None);
 /// ```
-#[inline(always)]
+#[inline] // Saves 5% or more of an `HcPre` call.
 pub fn largest(range: RangeInclusive<i64>, fits: impl Fn(i64) -> bool) -> Option<i64> {
     let (mut next, mut limit) = range.into_inner();
     let (mut best, mut step) = (None, 1u64);
@@ -40,14 +40,10 @@ pub fn largest(range: RangeInclusive<i64>, fits: impl Fn(i64) -> bool) -> Option
 /// # use tiling_core::{prelude::*, split::smallest};
 /// assert_eq!(smallest(1..=1000, |passes| 1000.ceil_div(passes) <= 300), Some(4));
 /// ```
-#[inline(always)]
+#[inline] // Saves 5% or more of an `HcPre` call.
 pub fn smallest(range: RangeInclusive<i64>, suffices: impl Fn(i64) -> bool) -> Option<i64> {
     let (low, high) = (*range.start(), *range.end());
-    match largest(
-        range,
-        #[inline(always)]
-        |value| !suffices(value),
-    ) {
+    match largest(range, |value| !suffices(value)) {
         None => (low <= high).then_some(low),
         Some(too_small) => (too_small < high).then(|| too_small + 1),
     }

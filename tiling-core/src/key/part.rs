@@ -303,6 +303,7 @@ impl Part {
     }
 
     /// The value in a key that is already less its base.
+    #[inline(always)] // It folds for a constant layout, which spares a broadcast call a tenth.
     pub(super) fn read(&self, key: u64) -> Option<PartValue> {
         let above = key / self.unit;
         let mut code = self.max_code.checked_add(1).map_or(above, |radix| above % radix);

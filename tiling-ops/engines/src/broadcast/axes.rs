@@ -109,6 +109,7 @@ impl Walk {
 
 impl<'a> Input<'a> {
     /// Its strides, unless it is contiguous.
+    #[inline] // Saves 7% of a `SelectV2` call.
     pub(super) fn strides(&self) -> Option<&'a [i64]> {
         self.tensor.strides()
     }

@@ -1,6 +1,7 @@
 //! How several axes are cut into tiles, and the tiles dealt to cores.
 
 use tiling_core::prelude::*;
+use tiling_core::split::smallest;
 
 use super::axes::MAX_AXES;
 use super::schedule::Schedule;
@@ -94,10 +95,11 @@ impl Cutter<'_> {
         if runs.count == cores {
             return None;
         }
-        let mut capacity = full.capacity - SEARCH_STEP;
-        while capacity > SEARCH_END && self.cut(capacity).tiles < runs.size * cores {
-            capacity -= SEARCH_STEP;
-        }
+        // Less capacity never makes fewer tiles, so the first step that suffices can be searched for.
+        let after = |steps: i64| full.capacity - steps * SEARCH_STEP;
+        let suffices =
+            |steps| after(steps) <= SEARCH_END || self.cut(after(steps)).tiles >= runs.size * cores;
+        let capacity = after(smallest(1..=full.capacity, suffices)?);
         Some((capacity + SEARCH_STEP).align_up(SEARCH_STEP))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tiling_core::prelude::*;
 
+use super::buffers::{self, INT8_BLOCK};
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS};
 use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
 
@@ -44,35 +45,6 @@ impl Blocks {
     }
 }
 
-#[inline(always)]
-pub(super) fn int8_buffers(cols: i64, min_scale: f32) -> [Buffer; 3] {
-    [
-        Buffer::new("128 blocks", 177_248),
-        Buffer::new("scale floor", if min_scale > 0.0 { 64 } else { 0 }),
-        Buffer::new("row padding", 2 * (-cols).rem_euclid(128).align_down(16)),
-    ]
-}
-
-/// For a tile of `elements` in `blocks`, where an element of `x` has `size` bytes.
-#[inline(always)]
-pub(super) fn tile_buffers(elements: i64, blocks: i64, size: i64) -> [Buffer; 3] {
-    let (x, scale) = (elements.saturating_mul(size), blocks.saturating_mul(32));
-    [Buffer::new("x", x), Buffer::new("y", elements), Buffer::new("scale", scale)]
-        .map(Buffer::double)
-}
-
-/// For a block of `height × width`, which the kernel slices to fit the `ub_size` that it is told.
-pub(super) fn slice_buffers(
-    (height, width): (i64, i64),
-    size: i64,
-    ub_size: i64,
-) -> Result<[Buffer; 4]> {
-    ensure!(ub_size > 256, [platform], "ub_size is {ub_size}, but the kernel needs more than 256");
-    let slices = checked!((2 * height * width * (size + 1) + 64).ceil_div(ub_size - 256))?;
-    let [x, y, scale] = tile_buffers(checked!(height.ceil_div(slices) * width)?, 1, size);
-    Ok([x, y, scale, Buffer::new("maximum", 256)])
-}
-
 /// The fields that both kinds of kernel take for the call's own values.
 fn check_fields(core: &mut Core<'_>, data: &DynamicBlockQuantTilingData) -> Result<()> {
     core.equals_dim("colNum", data.col_num, "x", -1)?;
@@ -89,16 +61,17 @@ pub(super) fn describe_int8(
     let compiled = if core.dtype("x") == Some(Bf16) { Int8Key::Bf16 } else { Int8Key::F16 };
     ensure_positive([("colNum", cols)])?;
     ensure_equal([
-        ("the key", key as i64, compiled as i64),
-        ("blockSizeCol", data.block_size_col, 128),
+        ("the key", key.value(), compiled.value()),
+        ("blockSizeCol", data.block_size_col, INT8_BLOCK),
     ])?;
     if index == 0 {
         check_fields(core, data)?;
     }
     // Every core that is launched works, whatever usedCoreNum says.
-    ensure!(index < SLOTS as i64, [], "the lists have slots for only {SLOTS} cores");
+    let slot: usize = index.fit()?;
+    ensure!(slot < SLOTS, [], "the lists have slots for only {SLOTS} cores");
     let (buffers, claimed, size) =
-        (int8_buffers(cols, data.min_scale), data.ub_size, core.platform().ub_size);
+        (buffers::int8(cols, data.min_scale), data.ub_size, core.platform().ub_size);
     let used: i64 = buffers.iter().map(|buffer| buffer.footprint()).sum();
     ensure!(
         used <= claimed && claimed <= size,
@@ -107,10 +80,11 @@ pub(super) fn describe_int8(
     );
     core.hold(buffers);
 
-    let (blocks, across) = (Blocks { rows: 1, cols, height: 1, width: 128 }, cols.ceil_div(128));
-    core.tile((128 / across).max(1), cols.min(128 * 128));
+    let blocks = Blocks { rows: 1, cols, height: 1, width: INT8_BLOCK };
+    let across = cols.ceil_div(INT8_BLOCK);
+    // A tile has up to 128 blocks.
+    core.tile((128 / across).max(1), cols.min(128 * INT8_BLOCK));
     blocks.quantise(core, checked!(index * each)?..checked!((index + 1) * each)?, 0..across)?;
-    let slot = index as usize;
     let row = data.tail_row_list[slot];
     let run = data.tail_col_block_start_list[slot]..data.tail_col_block_end_list[slot];
     blocks.quantise(core, row..checked!(row + 1)?, run)
@@ -187,11 +161,11 @@ pub(super) fn describe_grid(
     }
     if key.kind == Kind::Slices {
         ensure_equal([("rowUbBlockLoopNum", tile_rows, 1), ("colUbBlockLoopNum", tile_cols, 1)])?;
-        core.hold(slice_buffers(blocks.first_of(&rows, &cols), size, data.ub_size)?);
+        core.hold(buffers::slice(blocks.first_of(&rows, &cols), size, data.ub_size)?);
         core.tile(height, width);
     } else {
         let room = checked!(data.row_ub_factor * data.col_ub_factor)?;
-        core.hold(tile_buffers(room, checked!(tile_rows * tile_cols)?, size));
+        core.hold(buffers::tile(room, checked!(tile_rows * tile_cols)?, size));
         let (rows, cols) = (checked!(tile_rows * height)?, checked!(tile_cols * width)?);
         core.use_buffer("x", 0..checked!(rows * cols * size)?)?;
         core.use_buffer("y", 0..rows * cols)?;

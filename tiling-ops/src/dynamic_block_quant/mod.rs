@@ -1,6 +1,8 @@
 //! `DynamicBlockQuant`: quantisation of each block of a matrix by its own maximum.
 
 #[cfg(feature = "host")]
+mod buffers;
+#[cfg(feature = "host")]
 mod kernel;
 #[cfg(feature = "host")]
 mod slots;
@@ -163,7 +165,6 @@ pub enum Kind {
 
 #[cfg(feature = "host")]
 impl GridKey {
-    #[inline]
     fn new(x: DType, y: DType, kind: Kind) -> Self {
         let input = match x {
             F16 => Input::F16,

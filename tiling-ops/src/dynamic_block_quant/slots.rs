@@ -1,63 +1,53 @@
 //! The int8 kernels' lists, which share out the rows that are left once each core has as many.
 
-use std::ops::Range;
-
 use tiling_core::prelude::*;
 
+use super::buffers::INT8_BLOCK;
 use super::{DynamicBlockQuantTilingData, SLOTS};
 
 /// Shares the cores evenly among those rows, and cuts each row's blocks evenly among its cores.
-#[inline(always)]
 pub(super) fn fill(data: &mut DynamicBlockQuantTilingData) {
-    let (cores, blocks) = (data.total_core_num, data.col_num.ceil_div(128));
-    let first_row = data.per_core_row_num * cores;
-    let rows = data.row_num - first_row;
-    if rows <= 0 {
+    let (cores, blocks) = (data.total_core_num, data.col_num.ceil_div(INT8_BLOCK));
+    let mut row = data.per_core_row_num * cores;
+    let rows_left = data.row_num - row;
+    if rows_left == 0 {
         return;
     }
-    let slots = cores.min(rows * blocks);
-    let Even { long, long_parts, short, short_parts } = Even::new(slots, rows);
-    let middle = (long * long_parts) as usize;
-    fill_alike(data, 0..middle, first_row, Even::new(blocks, long));
-    if short_parts > 0 {
-        fill_alike(data, middle..slots as usize, first_row + long_parts, Even::new(blocks, short));
+    let rows = &mut data.tail_row_list;
+    let starts = &mut data.tail_col_block_start_list;
+    let ends = &mut data.tail_col_block_end_list;
+    let mut slot = 0;
+    for (alike, cores) in runs(Even::new(cores.min(rows_left * blocks), rows_left)) {
+        if alike == 0 {
+            break;
+        }
+        // These rows have the same number of cores. The first is cut into a slot for each core.
+        let (first, mut start) = (slot, 0);
+        for (parts, length) in runs(Even::new(blocks, cores)) {
+            for _ in 0..parts {
+                (rows[slot], starts[slot], ends[slot]) = (row, start, start + length);
+                (slot, start) = (slot + 1, start + length);
+            }
+        }
+        // Each of its slots is repeated for the rows below.
+        if alike > 1 {
+            let step = slot - first;
+            let end = usize::try_from(alike * cores).map_or(SLOTS, |all| SLOTS.min(first + all));
+            for part in first..slot {
+                let (part_start, part_end) = (starts[part], ends[part]);
+                let (mut copy, mut below) = (part + step, row + 1);
+                while copy < end {
+                    (rows[copy], starts[copy], ends[copy]) = (below, part_start, part_end);
+                    (copy, below) = (copy + step, below + 1);
+                }
+            }
+            slot = end;
+        }
+        row += alike;
     }
 }
 
-/// Fills `slots` with the rows from `first_row` on, each in the parts of `cut`.
-#[inline(always)]
-fn fill_alike(
-    data: &mut DynamicBlockQuantTilingData,
-    slots: Range<usize>,
-    first_row: i64,
-    cut: Even,
-) {
-    let (share, end) = (cut.parts() as usize, slots.end.min(SLOTS));
-    let mut set = |slot: usize, row, blocks: Range<i64>| {
-        data.tail_row_list[slot] = row;
-        data.tail_col_block_start_list[slot] = blocks.start;
-        data.tail_col_block_end_list[slot] = blocks.end;
-    };
-    let (middle, mut start) = (slots.start + cut.long_parts as usize, 0);
-    for (parts, length) in
-        [(slots.start..middle, cut.long), (middle..slots.start + share, cut.short)]
-    {
-        if share == slots.len() {
-            // One row, in a loop that vectorises.
-            for slot in parts.start..parts.end.min(SLOTS) {
-                set(slot, first_row, start..start + length);
-                start += length;
-            }
-            continue;
-        }
-        // A part is the same in each row, so the inner loop has nothing to work out.
-        for mut slot in parts {
-            let mut row = first_row;
-            while slot < end {
-                set(slot, row, start..start + length);
-                (slot, row) = (slot + share, row + 1);
-            }
-            start += length;
-        }
-    }
+/// How many parts have each length.
+fn runs(cut: Even) -> [(i64, i64); 2] {
+    [(cut.long_parts, cut.long), (cut.short_parts, cut.short)]
 }

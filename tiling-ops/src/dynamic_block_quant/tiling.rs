@@ -2,17 +2,17 @@
 
 use tiling_core::prelude::*;
 
-use super::kernel::{self, Blocks, int8_buffers, slice_buffers, tile_buffers};
+use super::buffers::{self, INT8_BLOCK};
+use super::kernel::{self, Blocks};
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS, slots};
-use crate::quant::{Casts, RoundMode};
+use crate::quant::RoundMode::{self, Rint, Round};
+use crate::quant::{Casts, per_block};
 
-const CASTS: Casts<RoundMode, 4> = Casts::new([
-    (I8, &[RoundMode::Rint]),
-    (HiF8, &[RoundMode::Round]),
-    (F8E5M2, &[RoundMode::Rint]),
-    (F8E4M3, &[RoundMode::Rint]),
-]);
+const CASTS: Casts<RoundMode, 4> =
+    Casts::new([(I8, &[Rint]), (HiF8, &[Round]), (F8E5M2, &[Rint]), (F8E4M3, &[Rint])]);
 const INT8_FAMILIES: [Family; 2] = [Family::Ascend910B, Family::Ascend910_93];
+/// The bytes of UB that the grid kernels keep out of their tiles.
+const SCRATCH: i64 = 1024;
 const HIFLOAT8_MAXIMA: [f32; 4] = [15.0, 56.0, 224.0, 32768.0];
 
 /// Quantises each block of a matrix, or of a batch of them, by its own maximum.
@@ -26,16 +26,13 @@ struct DynamicBlockQuant<'a> {
     #[output(dtype = dst_type, shape = x)]
     y: Tensor<'a>,
     /// One for each block.
-    #[output(
-        dtype = F32,
-        shape = (x.leading(2), [x.dim(-2).ceil_div(row_block_size), x.dim(-1).ceil_div(col_block_size)]),
-    )]
+    #[output(dtype = F32, shape = per_block(x, row_block_size, col_block_size))]
     scale: Tensor<'a>,
     /// A floor on the inverse of the scale; 0 for none.
     #[attr(default = 0.0, range = 0.0..)]
     min_scale: f32,
     /// `round` for hifloat8, and else `rint`.
-    #[attr(default = RoundMode::Rint, one_of = [RoundMode::Rint, RoundMode::Round])]
+    #[attr(default = Rint, one_of = [Rint, Round])]
     round_mode: RoundMode,
     #[attr(default = F8E5M2, one_of = CASTS.dtypes())]
     dst_type: DType,
@@ -59,17 +56,17 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
     ensure!(unset, [dst_type_max], "is {dst_type_max}, but must be 0 on {soc}");
     ensure!(row_block_size == 1, [row_block_size], "is {row_block_size}, but must be 1 on {soc}");
     ensure!(
-        col_block_size == 128,
+        col_block_size == INT8_BLOCK,
         [col_block_size],
-        "is {col_block_size}, but must be 128 on {soc}"
+        "is {col_block_size}, but must be {INT8_BLOCK} on {soc}"
     );
 
     let (rows, cols, cores) = (x.rows(), x.dim(-1), platform.aiv_cores);
-    Ub::of(platform).reserve(int8_buffers(cols, op.min_scale))?;
-    // With fewer rows than cores, each core takes at least a block.
-    let used = if rows < cores { cores.min(rows * cols.ceil_div(128)) } else { cores };
+    Ub::of(platform).reserve(buffers::int8(cols, op.min_scale))?;
+    // Each core takes at least a block.
+    let used = cores.min(op.scale.elements());
     ensure!(
-        used <= SLOTS as i64,
+        used.fit::<usize>()? <= SLOTS,
         [platform],
         "aiv_cores is {cores}, but the kernel has slots for {SLOTS}"
     );
@@ -77,7 +74,7 @@ fn int8(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Int8
     let data = DynamicBlockQuantTilingData {
         row_num: rows,
         per_core_row_num: rows / cores,
-        ..op.common(key as u64, used)
+        ..op.common(key.encode()?, used)
     };
     Ok(Plan::new(used, data).key(key).workspace(0).fill_in_place(slots::fill))
 }
@@ -100,13 +97,17 @@ fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Grid
 
     let (height, width, size) = (op.row_block_size, op.col_block_size, x.dtype().size());
     let blocks = Blocks { rows: x.dim(-2), cols: x.dim(-1), height, width };
-    let (batches, per_batch) = (x.dim_or_one(-3), blocks.rows.ceil_div(height));
-    let (down, across) = (batches * per_batch, blocks.cols.ceil_div(width));
+    // `scale` has the shape of the matrices of blocks.
+    let (batches, per_batch, across) = (x.dim_or_one(-3), op.scale.dim(-2), op.scale.dim(-1));
+    let down = batches * per_batch;
     let Some(grid) = best_grid(down, across, platform.aiv_cores) else {
         refuse!([x], "is {x}, but no dim may be 0");
     };
 
-    let fitting = (platform.ub_size - 1024).max(0) / (2 * (height * width * (size + 1) + 32));
+    // A tile has as many blocks as fit UB, first across and then down. A block takes its part of
+    // `x` and `y` and a padded scale, all in double buffers.
+    let block_bytes = 2 * (height * width * (size + 1) + 32);
+    let fitting = (platform.ub_size - SCRATCH).max(0) / block_bytes;
     let tile_cols = fitting.min(grid.cols.long).max(1);
     let tile_rows = (fitting / tile_cols).min(grid.rows.long).max(1);
     let (kind, ub_size) = match (height, fitting) {
@@ -115,7 +116,7 @@ fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Grid
         _ => (Kind::Slices, ub_for_slices(platform, blocks, grid, size)?),
     };
     if (kind, fitting) == (Kind::Rows, 0) {
-        Ub::of(platform).reserve(tile_buffers(width, 1, size))?;
+        Ub::of(platform).reserve(buffers::tile(width, 1, size))?;
     }
     if kind != Kind::Rows {
         ensure_narrow_enough(x, blocks, grid, kind)?;
@@ -151,14 +152,13 @@ fn grid(op: &DynamicBlockQuant) -> Result<Plan<DynamicBlockQuantTilingData, Grid
 
 impl DynamicBlockQuant<'_> {
     /// The fields that both kinds of kernel read.
-    #[inline(always)]
     fn common(&self, key: u64, cores: i64) -> DynamicBlockQuantTilingData {
         DynamicBlockQuantTilingData {
             tiling_key: key.cast_signed(),
             total_core_num: self.platform.aiv_cores,
             ub_size: self.platform.ub_size,
             min_scale: self.min_scale,
-            round_mode: self.round_mode as i64,
+            round_mode: self.round_mode.value(),
             dst_type: self.dst_type.code(),
             block_size_row: self.row_block_size,
             block_size_col: self.col_block_size,
@@ -170,59 +170,54 @@ impl DynamicBlockQuant<'_> {
     }
 }
 
-/// CANN's order of grids: first one that divides the matrix exactly, with the fewest rows of cores.
-/// Else the fewest blocks on a core, less a discount for what the last ones are spared.
-#[inline(always)]
+/// CANN's choice of grid. The best is one that divides the matrix exactly, with the fewest rows of
+/// cores. Next is the one with the fewest blocks on a core, less a discount if it uses all cores.
+/// Ties go to fewer columns of cores, and then to fewer rows.
 fn best_grid(down: i64, across: i64, cores: i64) -> Option<Grid> {
+    const EXACT: i64 = i64::MIN;
     let cores = cores.min(down * across);
-    let rank = |cost: i64, tie: i64| i128::from(cost) << 64 | i128::from(tie as u32);
-    Grid::cheapest(
-        (down, across),
-        cores,
-        #[inline(always)]
-        move |grid| {
-            let (m, n) = (grid.rows.parts(), grid.cols.parts());
-            let (u, v) = (grid.rows.long, grid.cols.long);
-            let discount = match (grid.rows.is_exact(), grid.cols.is_exact()) {
-                _ if m * n != cores => 0,
-                (true, true) => return rank(i64::MIN, m),
-                (true, false) => u * (across % v),
-                (false, true) => n * (down % u),
-                (false, false) => (down % u) * (across % v),
-            };
-            // Ties go to fewer columns of cores, and then to fewer rows.
-            rank(u * v - discount, n << 16 | m)
-        },
-    )
+    Grid::cheapest((down, across), cores, move |grid| {
+        let Grid { rows, cols } = grid;
+        let discount = match (rows.is_exact(), cols.is_exact()) {
+            _ if grid.cores() < cores => 0,
+            (true, true) => return (EXACT, rows.parts(), cols.parts()),
+            (true, false) => rows.long * (across % cols.long),
+            (false, true) => (down % rows.long) * cols.parts(),
+            (false, false) => (down % rows.long) * (across % cols.long),
+        };
+        (rows.long * cols.long - discount, cols.parts(), rows.parts())
+    })
 }
 
 /// The `ubSize` to tell the kernel that slices blocks. It rounds its slices up after sizing them,
 /// so where that would overflow it is told of a row less.
 fn ub_for_slices(platform: &Platform, blocks: Blocks, grid: Grid, size: i64) -> Result<i64> {
     let ub = Ub::of(platform);
-    let fits = |told: i64| {
-        grid.rows.ranges().try_for_each(|down| {
-            [0, grid.cols.parts() - 1].into_iter().try_for_each(|col| {
+    // The first and the last column of cores have the blocks of every width.
+    let check = |told: i64| {
+        for down in grid.rows.ranges() {
+            for col in [0, grid.cols.parts() - 1] {
                 let (rows, cols) = blocks.elements(down.clone(), grid.cols.range(col)?)?;
-                ub.reserve(slice_buffers(blocks.first_of(&rows, &cols), size, told)?).map(drop)
-            })
-        })
+                ub.reserve(buffers::slice(blocks.first_of(&rows, &cols), size, told)?)?;
+            }
+        }
+        Ok(told)
     };
-    let less = (platform.ub_size - 2 * blocks.width * (size + 1) - 192).max(257);
-    fits(platform.ub_size).map(|()| platform.ub_size).or_else(|_| fits(less).map(|()| less))
+    let row = 2 * blocks.width * (size + 1);
+    check(platform.ub_size).or_else(|_| check((platform.ub_size - row - 192).max(257)))
 }
 
 /// The kernels for blocks of several rows hold a row's bytes and a core's extent in 32 bits.
-#[inline(always)]
 fn ensure_narrow_enough(x: Tensor, blocks: Blocks, grid: Grid, kind: Kind) -> Result<()> {
-    if x.elements() < 1 << 30 {
-        return Ok(());
-    }
-    let skipped = (blocks.cols - Tiles::new(blocks.cols, blocks.width).tail) * x.dtype().size();
+    let skipped = (blocks.cols - 1) / blocks.width * blocks.width * x.dtype().size();
     let extent = (grid.cols.long * blocks.width).min(blocks.cols).max(grid.rows.long);
-    ensure!(blocks.rows == 1 || skipped < 1 << 32, [x], "is {x}, but a row must be under 4 GiB");
     ensure!(
-        kind == Kind::Slices || extent < 1 << 31,
+        blocks.rows == 1 || skipped <= u32::MAX.into(),
+        [x],
+        "is {x}, but a row must be under 4 GiB"
+    );
+    ensure!(
+        kind == Kind::Slices || extent <= i32::MAX.into(),
         [x],
         "is {x}, which gives a core {extent} columns or rows of blocks, but the kernel takes under 2^31"
     );

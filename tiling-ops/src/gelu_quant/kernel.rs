@@ -10,10 +10,9 @@ use crate::limits::{ensure_equal, ensure_positive, warn_of_oversize_ub};
 /// The row scales that the classic kernel has room for in one pass.
 pub(super) const ROW_SCALES: i64 = 1024;
 
-/// The elements that a whole row takes in UB.
-#[inline(always)]
-pub(super) fn row_stride(length: i64, dtype: DType, regbase: bool) -> i64 {
-    if regbase && dtype != F32 { length.align_up(16) } else { length.align_up(8) }
+/// A whole row is padded in UB to a multiple of this many elements.
+pub(super) fn row_unit(dtype: DType, regbase: bool) -> i64 {
+    if regbase && dtype != F32 { 16 } else { 8 }
 }
 
 pub(super) fn describe(
@@ -25,7 +24,7 @@ pub(super) fn describe(
     let (regbase, dtype) = (core.platform().is_regbase(), core.dtype("x").unwrap_or(F32));
     let (room, length) = (i64::from(data.coexistent_node_element_num), data.end_axis_len);
     let compiled = DTypes::of(dtype, core.dtype("input_scale"));
-    ensure_equal([("the key's last digit", key.dtypes as i64, compiled as i64)])?;
+    ensure_equal([("the key's last digit", key.dtypes.value(), compiled.value())])?;
     if core.index() == 0 {
         check_fields(core, data, key.template)?;
     }
@@ -55,7 +54,7 @@ pub(super) fn describe(
         Template::DynamicRows => {
             ensure_positive([("endAxisLen", length)])?;
             ensure!(length <= room, [], "a row has {length} elements, but a buffer holds {room}");
-            let at_once = room / row_stride(length, dtype, regbase);
+            let at_once = room / length.align_up(row_unit(dtype, regbase));
             ensure_positive([("the number of padded rows that a buffer holds", at_once)])?;
             let scales = at_once.min(units.end - units.start);
             ensure!(
@@ -135,10 +134,10 @@ fn ensure_operand_types(
             return Ok(());
         }
     };
-    let expected = |input| core.dtype(input).map_or(Extent::Absent, |_| applied) as i64;
+    let expected = |input| core.dtype(input).map_or(Extent::Absent, |_| applied).value();
     ensure_equal([
-        ("inputScaleType", data.input_scale_type as i64, expected("input_scale")),
-        ("inputOffsetType", data.input_offset_type as i64, expected("input_offset")),
+        ("inputScaleType", data.input_scale_type.value(), expected("input_scale")),
+        ("inputOffsetType", data.input_offset_type.value(), expected("input_offset")),
     ])
 }
 

@@ -129,7 +129,6 @@ pub enum DTypes {
 
 #[cfg(feature = "host")]
 impl DTypes {
-    #[inline]
     fn of(x: DType, scale: Option<DType>) -> Self {
         match (x, scale) {
             (F16, Some(F16)) => Self::F16,

@@ -7,6 +7,11 @@ use super::buffers::{self, MIX, STREAMS};
 use super::{HcPreKey, HcPreTilingData, kernel};
 
 const LIB_WORKSPACE: i64 = 16 << 20;
+const LEAST_CLASSIC_WORKSPACE: i64 = 208 << 20;
+/// The most tokens, columns and elements in one step of the product.
+const STEP_ROWS: i64 = 256;
+const STEP_COLS: i64 = 1024;
+const STEP_ELEMENTS: i64 = 32768;
 
 /// Mixes each token's streams into one, and computes the gates that split it again.
 #[op_args(HcPre)]
@@ -48,36 +53,30 @@ struct HcPre<'a> {
 fn classic(op: &HcPre) -> Result<Plan<HcPreTilingData, HcPreKey>> {
     let (x, cubes, ub) = (op.x, op.platform.aic_cores, Ub::of(op.platform));
     let product = op.product()?;
-    let (tokens, kb) = (product.bs, product.cube_block_dim_k);
+    let Product { tokens, k, step_rows, cols: Tiles { count: slices, .. }, .. } = product;
+    // The kernel holds the bytes of the partial products, 512 to a token and slice, in an `i32`.
+    let limit = (1 << 31) / 512;
     ensure!(
-        kb * tokens < 1 << 22,
+        slices * tokens < limit,
         [x],
         "is {x}, but the kernel takes under {} tokens",
-        (1 << 22) / kb
+        limit / slices
     );
-    ensure!(
-        product.k <= u16::MAX.into(),
-        [x],
-        "is {x}, but a token must have under 2^16 values on {}",
-        op.platform.soc
-    );
-    let cores = op.vector_cores(tokens, true);
-    let pass = Pass::classic(product.d, kb, ub)?;
+    let soc = &op.platform.soc;
+    ensure!(k <= u16::MAX.into(), [x], "is {x}, but a token must have under 2^16 values on {soc}");
+
+    let cores = op.second_stage_cores(tokens);
+    let pass = Pass::classic(x.dim(-1), slices, ub)?;
     let data = HcPreTilingData {
         stage2_row_factor: pass.rows,
         second_used_core_num: cores.count,
         cube_core_num: cubes,
         stage1_m_factor: ub.items(buffers::classic_product(1), 1)?,
-        ..pass.over(cores, product)
+        ..op.common(product, cores, pass)
     };
-    let workspace = LIB_WORKSPACE + buffers::classic_workspace(cubes, data.m_l1_size, kb, tokens)?;
-    Ok(Plan::new(cubes, data).key(HcPreKey::Classic).workspace(workspace.max(208 << 20)))
-}
-
-/// The bytes that CANN takes a classic pass of one token and `w` columns to need.
-#[inline(always)]
-fn classic_estimate(w: i64, kb: i64) -> i64 {
-    4 * (STREAMS + 1) * (w.align_up(16) + w.align_up(8)) + 512 * kb + 1824
+    let workspace = LIB_WORKSPACE + buffers::classic_workspace(cubes, step_rows, slices, tokens)?;
+    let plan = Plan::new(cubes, data).key(HcPreKey::Classic);
+    Ok(plan.workspace(workspace.max(LEAST_CLASSIC_WORKSPACE)))
 }
 
 /// One stage once there are enough tokens to keep the cube cores busy, and else two.
@@ -89,87 +88,150 @@ fn classic_estimate(w: i64, kb: i64) -> i64 {
     kernel = kernel::describe,
 )]
 fn ascend950(op: &HcPre) -> Result<Plan<HcPreTilingData, HcPreKey>> {
-    let (x, cubes, ub) = (op.x, op.platform.aic_cores, Ub::of(op.platform));
-    let mut data = op.product()?;
-    let HcPreTilingData { bs: tokens, d, k, cube_block_dim_k: kb, .. } = data;
-    ensure!(k < 1 << 32, [x], "is {x}, but a token must have under 2^32 values");
-    let m = data.m_l1_size / 2;
-    (data.m_ub_size, data.k_ub_size, data.k_block_factor) = (m, data.k_l1_size / 2, kb);
+    let (x, product) = (op.x, op.product()?);
+    ensure!(product.k <= u32::MAX.into(), [x], "is {x}, but a token must have under 2^32 values");
+    let has_spare_cubes = op.platform.aic_cores >= 2 * product.cubes_down;
+    // The two-stage kernel also stands in where the other's steps would not end with the token.
+    // But it can make only one step of rows.
+    let stands_in = !product.has_whole_steps() && product.rows == product.step_rows;
+    if has_spare_cubes || stands_in { op.two_stages(product) } else { op.one_stage(product) }
+}
 
-    // The one-stage kernel reads whole steps of columns, and takes them to end with the token. The
-    // two-stage kernel stands in where they do not, but it can make only one step of rows.
-    let whole_steps = data.mult_core_split_k_size == k && k % data.k_l1_size == 0;
-    let spare_cubes = cubes >= 2 * data.cube_block_dim_m;
-    if spare_cubes || (!whole_steps && data.mult_core_split_m_size == data.m_l1_size) {
-        ub.reserve([buffers::squares(m).double()])?.reserve(buffers::product(m, data.k_ub_size))?;
-        let cores = op.vector_cores(tokens, true);
-        let pass = Pass::fitting(
-            cores.size,
-            d,
-            ub,
-            #[inline(always)]
-            |r, w| buffers::two_stages_pass(r, w, kb),
-        )?;
-        (data.stage2_row_factor, data.second_used_core_num) = (pass.rows, cores.count);
-        let workspace = LIB_WORKSPACE + 4 * kb * tokens * (MIX + 1);
-        return Ok(Plan::new(cubes, pass.over(cores, data))
-            .key(HcPreKey::TwoStages)
-            .workspace(workspace));
+/// How the cube cores share the product of the tokens and `hc_fn`.
+#[derive(Clone, Copy)]
+struct Product {
+    tokens: i64,
+    /// The values of a token.
+    k: i64,
+    cubes_down: i64,
+    /// The tokens of a cube core.
+    rows: i64,
+    /// The slices of a token's values, one for each cube core across.
+    cols: Tiles,
+    /// The tokens that a cube core multiplies at once.
+    step_rows: i64,
+    /// Their values that it multiplies at once.
+    step_cols: i64,
+}
+
+impl Product {
+    /// Whether a cube core has whole tokens, and its last step ends with them.
+    fn has_whole_steps(self) -> bool {
+        self.cols.size == self.k && self.k % self.step_cols == 0
     }
-    if !whole_steps {
-        let step = 1 << k.trailing_zeros().min(data.k_ub_size.ilog2());
-        (data.mult_core_split_k_size, data.k_l1_size, data.k_ub_size) = (k, step, step);
-    }
-    let pool = ub.reserve(buffers::one_stage_kept(m))?;
-    pool.reserve(buffers::product(m, data.k_ub_size))?;
-    let pass = Pass::fitting(m, d, pool, buffers::pass)?;
-    (data.row_factor, data.row_inner_factor) = (pass.rows, pass.rows);
-    (data.buffer_pool0_size, data.buffer_pool1_size) = (ub.free(), pool.free().align_down(32));
-    // The kernel uses no workspace, but returns at once if it gets a null one.
-    let workspace = if whole_steps { 0 } else { LIB_WORKSPACE };
-    let data = pass.over(op.vector_cores(tokens, false), data);
-    Ok(Plan::new(cubes, data).key(HcPreKey::OneStage).workspace(workspace))
 }
 
 impl HcPre<'_> {
-    /// The sizes and attrs, and the split of the matrix product: tokens first, and then columns
-    /// among the cube cores that are left.
-    #[inline(always)]
-    fn product(&self) -> Result<HcPreTilingData> {
-        let (d, cubes) = (self.x.dim(-1), self.platform.aic_cores);
+    /// Splits the tokens first, and then their values among the cube cores that are left.
+    #[inline(always)] // Saves 5% of a call or more.
+    fn product(&self) -> Result<Product> {
+        let cubes = self.platform.aic_cores;
         ensure!(cubes > 0, [platform], "aic_cores is {cubes}, but the kernel needs a cube core");
-        let (tokens, k) = (self.post.elements() / STREAMS, STREAMS * d);
-        let down = tokens.ceil_div(256).min(cubes);
-        let rows = tokens.ceil_div(down).align_up(16);
-        let cols = Tiles::deal_aligned(k, cubes / down, 256);
-        Ok(HcPreTilingData {
-            bs: tokens,
+        let (tokens, k) = (self.post.elements() / STREAMS, STREAMS * self.x.dim(-1));
+        let cubes_down = tokens.ceil_div(STEP_ROWS).min(cubes);
+        let rows = tokens.ceil_div(cubes_down).align_up(16);
+        let cols = Tiles::deal_aligned(k, cubes / cubes_down, 256);
+        let step_rows = rows.min(STEP_ROWS);
+        let step_cols = (STEP_ELEMENTS / step_rows).min(STEP_COLS).align_down(128);
+        Ok(Product { tokens, k, cubes_down, rows, cols, step_rows, step_cols })
+    }
+
+    /// All cube cores finish the product, and then the vector cores write the outputs.
+    #[inline(always)] // The plan is not copied, which saves a tenth of a call.
+    fn two_stages(&self, product: Product) -> Result<Plan<HcPreTilingData, HcPreKey>> {
+        let (ub, slices) = (Ub::of(self.platform), product.cols.count);
+        let (m, k) = (product.step_rows / 2, product.step_cols / 2);
+        ub.reserve([buffers::squares(m).double()])?.reserve(buffers::product(m, k))?;
+
+        let cores = self.second_stage_cores(product.tokens);
+        let needs = |rows, cols| buffers::two_stages_pass(rows, cols, slices);
+        let pass = Pass::fitting(cores.size, self.x.dim(-1), ub, needs)?;
+        let data = HcPreTilingData {
+            m_ub_size: m,
+            k_ub_size: k,
+            k_block_factor: slices,
+            stage2_row_factor: pass.rows,
+            second_used_core_num: cores.count,
+            ..self.common(product, cores, pass)
+        };
+        let workspace = LIB_WORKSPACE + 4 * slices * product.tokens * (MIX + 1);
+        Ok(Plan::new(self.platform.aic_cores, data).key(HcPreKey::TwoStages).workspace(workspace))
+    }
+
+    /// Each cube core and its two vector cores take their tokens from the product to the outputs.
+    #[inline(always)] // The plan is not copied, which saves a tenth of a call.
+    fn one_stage(&self, product: Product) -> Result<Plan<HcPreTilingData, HcPreKey>> {
+        let (ub, m) = (Ub::of(self.platform), product.step_rows / 2);
+        let (k_l1_size, k_ub_size, workspace) = if product.has_whole_steps() {
+            (product.step_cols, product.step_cols / 2, 0)
+        } else {
+            // The kernel reads whole steps, so a step shrinks to a power of two that divides `k`.
+            // It uses no workspace, but returns at once if it gets a null one.
+            let step = 2_i64.pow(product.k.trailing_zeros().min((product.step_cols / 2).ilog2()));
+            (step, step, LIB_WORKSPACE)
+        };
+        let pool = ub.reserve(buffers::one_stage_kept(m))?;
+        pool.reserve(buffers::product(m, k_ub_size))?;
+
+        let cores = Tiles::deal(product.tokens, self.platform.aiv_cores);
+        let pass = Pass::fitting(m, self.x.dim(-1), pool, buffers::pass)?;
+        let data = HcPreTilingData {
+            m_ub_size: m,
+            k_l1_size,
+            k_ub_size,
+            k_block_factor: product.cols.count,
+            mult_core_split_k_size: product.k,
+            row_factor: pass.rows,
+            row_inner_factor: pass.rows,
+            buffer_pool0_size: ub.free(),
+            buffer_pool1_size: pool.free().align_down(32),
+            ..self.common(product, cores, pass)
+        };
+        Ok(Plan::new(self.platform.aic_cores, data).key(HcPreKey::OneStage).workspace(workspace))
+    }
+
+    /// Deals the tokens to the vector cores that are launched: two for each cube core.
+    #[inline(always)] // Saves 5% of a call or more.
+    fn second_stage_cores(&self, tokens: i64) -> Tiles {
+        let (all, launched) =
+            (Tiles::deal(tokens, self.platform.aiv_cores), 2 * self.platform.aic_cores);
+        if all.count > launched { Tiles::deal(tokens, launched) } else { all }
+    }
+
+    /// The fields that every kernel has. Each of the vector `cores` takes its tokens in passes.
+    #[inline(always)] // The struct is not copied, which saves a fifth of a call.
+    fn common(&self, product: Product, cores: Tiles, pass: Pass) -> HcPreTilingData {
+        let (former, tail) = (Tiles::new(cores.size, pass.rows), Tiles::new(cores.tail, pass.rows));
+        HcPreTilingData {
+            bs: product.tokens,
             hc_mix: MIX,
             hc_mult: STREAMS,
-            d,
             hc_mult_align: STREAMS.align_up(8),
+            d: self.x.dim(-1),
+            k: product.k,
             iter_times: self.hc_sinkhorn_iters,
             hc_eps: self.hc_eps,
             norm_eps: self.norm_eps,
-            k,
-            k_l1_size: (32768 / rows.min(256)).min(1024).align_down(128),
-            m_l1_size: rows.min(256),
-            cube_block_dim_m: down,
-            cube_block_dim_k: cols.count,
-            cv_loop_k_size: 1024,
-            mult_core_split_k_size: cols.size,
-            mult_core_split_m_size: rows,
-            ..Default::default()
-        })
-    }
 
-    /// Deals the tokens to the vector cores. If the kernel `reads` the result, that can be only to
-    /// those that are launched: two for each cube core.
-    #[inline(always)]
-    fn vector_cores(&self, tokens: i64, reads: bool) -> Tiles {
-        let (all, launched) =
-            (Tiles::deal(tokens, self.platform.aiv_cores), 2 * self.platform.aic_cores);
-        if reads && all.count > launched { Tiles::deal(tokens, launched) } else { all }
+            cube_block_dim_m: product.cubes_down,
+            cube_block_dim_k: product.cols.count,
+            mult_core_split_m_size: product.rows,
+            mult_core_split_k_size: product.cols.size,
+            m_l1_size: product.step_rows,
+            k_l1_size: product.step_cols,
+            cv_loop_k_size: STEP_COLS,
+
+            row_of_former_block: cores.size,
+            row_of_tail_block: cores.tail,
+            row_loop_of_former_block: former.count,
+            row_loop_of_tail_block: tail.count,
+            tail_row_factor_of_former_block: former.tail,
+            tail_row_factor_of_tail_block: tail.tail,
+            d_loop: pass.cols.count,
+            d_factor: pass.cols.size,
+            tail_d_factor: pass.cols.tail,
+            ..Default::default()
+        }
     }
 }
 
@@ -181,79 +243,49 @@ struct Pass {
 }
 
 impl Pass {
-    /// One token, since the classic kernel is wrong for more, in runs that it weighs rightly.
-    #[inline(always)]
-    fn classic(d: i64, kb: i64, ub: Ub) -> Result<Self> {
-        // CANN's estimate leaves buffers out. Where the real ones overflow, they decide.
-        let real = |r, w| buffers::classic_pass(r, w, kb);
-        let pass = match Self::largest(1, d, |_, w| classic_estimate(w, kb) <= ub.free()) {
-            Some(pass) if ub.holds(real(1, pass.cols.size)) => pass,
-            _ => Self::fitting(1, d, ub, real)?,
-        };
-        if kernel::misweighed_run(pass.cols).is_none() {
-            return Ok(pass);
-        }
-        let widest = largest(1..=d, |w| ub.holds(real(1, w))).unwrap_or(1);
-        let mut widest_first = (2..=widest).rev().map(|w| Tiles::new(d, w));
-        let sound = widest_first.find(|&cols| kernel::misweighed_run(cols).is_none());
-        Ok(Self { rows: 1, cols: sound.unwrap_or(Tiles::new(d, 1)) })
+    /// One token of width `d`, in runs of `width` columns.
+    fn in_runs(d: i64, width: i64) -> Self {
+        Self { rows: 1, cols: Tiles::new(d, width) }
     }
 
     /// The largest pass of at most `max_rows` tokens of width `d` for which `fits(rows, columns)`.
-    #[inline(always)]
-    fn largest(max_rows: i64, d: i64, fits: impl Fn(i64, i64) -> bool + Copy) -> Option<Self> {
-        if let Some(rows) = largest(
-            1..=max_rows,
-            #[inline(always)]
-            |rows| fits(rows, d),
-        ) {
+    fn largest(max_rows: i64, d: i64, fits: impl Fn(i64, i64) -> bool) -> Option<Self> {
+        if let Some(rows) = largest(1..=max_rows, |rows| fits(rows, d)) {
             return Some(Self { rows, cols: Tiles::new(d, d) });
         }
-        let width = d.ceil_div(smallest(
-            2..=d,
-            #[inline(always)]
-            |runs| fits(1, d.ceil_div(runs)),
-        )?);
-        Some(Self {
-            rows: 1,
-            cols: Tiles::new(d, if width > 32 { width.align_down(32) } else { width }),
-        })
+        let width = d.ceil_div(smallest(2..=d, |runs| fits(1, d.ceil_div(runs)))?);
+        Some(Self::in_runs(d, if width > 32 { width.align_down(32) } else { width }))
     }
 
-    /// The largest pass whose `buffers` fit `ub`.
-    #[inline(always)]
+    /// The largest such pass whose `buffers` fit `ub`.
     fn fitting<const N: usize>(
         max_rows: i64,
         d: i64,
         ub: Ub,
-        buffers: impl Fn(i64, i64) -> [Buffer; N] + Copy,
+        buffers: impl Fn(i64, i64) -> [Buffer; N],
     ) -> Result<Self> {
-        match Self::largest(
-            max_rows,
-            d,
-            #[inline(always)]
-            |rows, cols| ub.holds(buffers(rows, cols)),
-        ) {
+        match Self::largest(max_rows, d, |rows, cols| ub.holds(buffers(rows, cols))) {
             Some(pass) => Ok(pass),
-            None => ub.reserve(buffers(1, 1)).map(|_| Self { rows: 1, cols: Tiles::new(d, 1) }),
+            // The refusal lists what the smallest pass needs.
+            None => ub.reserve(buffers(1, 1)).map(|_| Self::in_runs(d, 1)),
         }
     }
 
-    /// `data` with each core's tokens cut into such passes.
-    #[inline(always)]
-    fn over(self, cores: Tiles, data: HcPreTilingData) -> HcPreTilingData {
-        let (former, tail) = (Tiles::new(cores.size, self.rows), Tiles::new(cores.tail, self.rows));
-        HcPreTilingData {
-            row_of_former_block: cores.size,
-            row_of_tail_block: cores.tail,
-            row_loop_of_former_block: former.count,
-            row_loop_of_tail_block: tail.count,
-            tail_row_factor_of_former_block: former.tail,
-            tail_row_factor_of_tail_block: tail.tail,
-            d_loop: self.cols.count,
-            d_factor: self.cols.size,
-            tail_d_factor: self.cols.tail,
-            ..data
+    /// One token, since the classic kernel is wrong for more, in runs that it weighs rightly.
+    fn classic(d: i64, slices: i64, ub: Ub) -> Result<Self> {
+        // CANN's estimate leaves buffers out. Where the real ones overflow, they decide.
+        let real = |rows, cols| buffers::classic_pass(rows, cols, slices);
+        let estimated = |_, cols| buffers::classic_estimate(cols, slices) <= ub.free();
+        let pass = match Self::largest(1, d, estimated) {
+            Some(pass) if ub.holds(real(1, pass.cols.size)) => pass,
+            _ => Self::fitting(1, d, ub, real)?,
+        };
+        let is_sound = |pass: &Self| kernel::misweighed_run(pass.cols).is_none();
+        if is_sound(&pass) {
+            return Ok(pass);
         }
+        let widest = largest(1..=d, |cols| ub.holds(real(1, cols))).unwrap_or(1);
+        let mut widest_first = (2..=widest).rev().map(|width| Self::in_runs(d, width));
+        Ok(widest_first.find(is_sound).unwrap_or(Self::in_runs(d, 1)))
     }
 }

@@ -14,52 +14,47 @@ fn ones_like(
     #[input(dtype = [F32, F16, Bf16, I32, I8, U8, Bool])] x: Tensor,
     #[output(dtype = x, shape = x)] y: Tensor,
 ) -> Result<Plan<OnesLikeTilingData>> {
-    let (elements, size) = (x.elements(), x.dtype().size());
-    let cores = (elements * size).ceil_div(BYTES_PER_CORE).min(platform.aiv_cores).max(1);
-    let mut cut = Even::new(elements, cores);
-    if elements > u32::MAX.into() {
-        cut = within_32_bits(cut)?;
-    }
-    let Even { long: former, long_parts: former_num, short: tail, .. } = cut;
+    let size = x.dtype().size();
+    let cores = (x.elements() * size).ceil_div(BYTES_PER_CORE).min(platform.aiv_cores).max(1);
+    let runs = runs(x.elements(), cores)?;
 
-    // A tile takes half of UB at most, and an element has 1, 2 or 4 bytes.
-    let longest_tile = (platform.ub_size >> (1 + size.trailing_zeros())).max(1);
-    let tiles = |length: i64| match length > longest_tile {
-        true => Tiles::new(length, longest_tile),
-        false => Tiles { size: length.max(1), count: 1, tail: length },
+    // A tile takes half of UB at most.
+    let longest = (platform.ub_size / (2 * size)).max(1);
+    let tiles = |run: i64| match run > longest {
+        true => Tiles::new(run, longest),
+        false => Tiles { size: run.max(1), count: 1, tail: run },
     };
-    let (former_tiles, tail_tiles) = (tiles(former), tiles(tail));
-    Ub::of(platform).reserve([Buffer::new("y", former_tiles.size * size)])?;
+    let (former, tail) = (tiles(runs.long), tiles(runs.short));
+    Ub::of(platform).reserve([Buffer::new("y", former.size * size)])?;
 
-    // None of these exceeds a core's run, or the cores.
     let data = OnesLikeTilingData {
-        former_num: former_num as u32,
-        former_length: former as u32,
-        former_tile_num: former_tiles.count as u32,
-        former_tile_length: former_tiles.size as u32,
-        former_last_tile_length: former_tiles.tail as u32,
-        tail_num: (cores - former_num) as u32,
-        tail_length: tail as u32,
-        tail_tile_num: tail_tiles.count as u32,
-        tail_tile_length: tail_tiles.size as u32,
-        tail_last_tile_length: tail_tiles.tail as u32,
+        former_num: runs.long_parts.fit()?,
+        former_length: runs.long.fit()?,
+        former_tile_num: former.count.fit()?,
+        former_tile_length: former.size.fit()?,
+        former_last_tile_length: former.tail.fit()?,
+        tail_num: runs.short_parts.fit()?,
+        tail_length: runs.short.fit()?,
+        tail_tile_num: tail.count.fit()?,
+        tail_tile_length: tail.size.fit()?,
+        tail_last_tile_length: tail.tail.fit()?,
     };
     Ok(Plan::new(cores, data).workspace(platform.lib_workspace))
 }
 
-/// The kernel holds a run's length in 32 bits, and where the tail cores start too. If that would
-/// wrap, a single former core takes what is left once all others have a long run.
-#[cold]
-#[inline(always)]
-fn within_32_bits(cut: Even) -> Result<Even> {
-    let (Even { long, long_parts, short_parts, .. }, most) = (cut, i64::from(u32::MAX));
+/// Cuts the elements evenly among the cores, as far as the kernel can follow. It holds a run's
+/// length in 32 bits, and also where the first tail core starts.
+fn runs(elements: i64, cores: i64) -> Result<Even> {
+    let (even, most) = (Even::new(elements, cores), i64::from(u32::MAX));
+    let Even { long, long_parts, short_parts, .. } = even;
     ensure!(
         long <= most,
         [x],
         "gives each core {long} elements, but the kernel takes {most} at most"
     );
-    if short_parts == 0 || long_parts * long <= most {
-        return Ok(cut);
+    if long_parts * long <= most || short_parts == 0 {
+        return Ok(even);
     }
-    Ok(Even { long: long - short_parts, long_parts: 1, short: long, short_parts: cut.parts() - 1 })
+    // A single former core takes what is left once all others have a long run.
+    Ok(Even { long: long - short_parts, long_parts: 1, short: long, short_parts: cores - 1 })
 }

@@ -1,6 +1,6 @@
 //! The plans that a node has used most recently.
 
-use super::key::{Key, Request};
+use super::key::Key;
 use super::tiled::Results;
 
 /// Ends a chain: no entry has this index.
@@ -33,13 +33,13 @@ impl Cache {
         Self { entries: Vec::new(), chains: vec![END], clock: 0, limit, evicted }
     }
 
-    /// The index of the entry for `request`.
-    #[inline]
-    pub(super) fn find(&self, hash: u64, request: Request<'_>) -> Option<usize> {
+    /// The index of the entry with this hash whose key `matches`.
+    #[inline(always)]
+    pub(super) fn find(&self, hash: u64, matches: impl Fn(&Key) -> bool) -> Option<usize> {
         let mut index = *self.chains.get(self.chain(hash))?;
         loop {
             let entry = self.entries.get(index)?;
-            if entry.hash == hash && entry.key.matches(request) {
+            if entry.hash == hash && matches(&entry.key) {
                 return Some(index);
             }
             index = entry.next;

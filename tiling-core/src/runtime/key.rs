@@ -9,7 +9,7 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 
 use crate::op::{Signature, TensorParam};
-use crate::{Dims, Operand, TensorDesc, TensorRef};
+use crate::{Dims, Operand, TensorRef};
 
 /// The longest key of the graph engine, in bytes.
 const MAX_BYTES: usize = 8192;
@@ -19,6 +19,9 @@ const WORD: usize = 8;
 
 /// The graph engine marks value-dependent inputs in a mask of this many bits.
 const MASK_BITS: usize = 64;
+
+/// A loop with this bound is unrolled. Calls that differ only in a later dim share a hash.
+const HASHED_DIMS: usize = 5;
 
 /// One call of a node.
 #[derive(Clone, Copy)]
@@ -31,16 +34,17 @@ pub(super) struct Request<'a> {
 
 impl Request<'_> {
     /// A hash of what usually varies: the inputs' dims, and the values that the tiling reads.
+    #[inline(always)]
     pub(super) fn hash(self, signature: &Signature) -> u64 {
         if let Some(symbols) = self.symbols {
             return hash_dims(FxHasher::default(), symbols).finish();
         }
         let mut hasher = FxHasher::default();
-        for (index, operand) in self.inputs.iter().enumerate() {
+        for (position, operand) in self.inputs.iter().enumerate() {
             for tensor in operand.tensors() {
-                hasher = hash_dims(hasher, tensor.shape);
-                if let Some(value) = tensor.value.filter(|_| reads_value(signature.inputs, index)) {
-                    hasher.write(&value[..value.len().min(MAX_BYTES)]);
+                hasher = hash_dims(hasher, &tensor.shape[..tensor.shape.len().min(HASHED_DIMS)]);
+                if let Some(value) = tensor.value {
+                    hasher = hash_value(hasher, value, signature, position);
                 }
             }
         }
@@ -89,72 +93,133 @@ fn hash_dims(mut hasher: FxHasher, dims: &[i64]) -> FxHasher {
     hasher
 }
 
-/// A call that a plan is stored under.
-pub(super) enum Key {
-    Symbols(Box<[i64]>),
-    Tensors { inputs: Side, outputs: Side },
+#[cold]
+fn hash_value(mut hasher: FxHasher, value: &[u8], signature: &Signature, input: usize) -> FxHasher {
+    if reads_value(signature.inputs, input) {
+        hasher.write(&value[..value.len().min(MAX_BYTES)]);
+    }
+    hasher
 }
+
+/// The words that a plan is stored under.
+pub(super) struct Key(Vec<i64>);
 
 impl Key {
     pub(super) fn new(request: Request<'_>, signature: &Signature) -> Self {
-        match request.symbols {
-            Some(symbols) => Self::Symbols(symbols.into()),
-            None => Self::Tensors {
-                inputs: Side::new(request.inputs, signature.inputs),
-                outputs: Side::new(request.outputs, signature.outputs),
-            },
-        }
+        Self(spell(&request, signature, Vec::new()).unwrap_or_default())
     }
 
-    #[inline]
-    pub(super) fn matches(&self, request: Request<'_>) -> bool {
-        match (self, request.symbols) {
-            (Self::Tensors { inputs, outputs }, None) => {
-                inputs.matches(request.inputs) && outputs.matches(request.outputs)
-            }
-            (Self::Symbols(stored), Some(symbols)) => symbols.equals(stored),
-            _ => false,
-        }
+    #[inline(always)]
+    pub(super) fn matches(&self, request: &Request<'_>, signature: &Signature) -> bool {
+        matches!(spell(request, signature, Unmatched(&self.0)), Some(Unmatched([])))
     }
 }
 
-/// The input or output tensors of a call, each with the position of its operand, and without values
-/// that the tiling cannot read. So a missing operand is an absent one, and a list of one is a tensor.
-pub(super) struct Side(Box<[(usize, TensorDesc)]>);
+/// Takes the words of a key, a few at a time. `None` says that it wants no more.
+trait Sink: Sized {
+    fn take(self, words: &[i64]) -> Option<Self>;
 
-impl Side {
-    fn new(operands: &[Operand<'_>], params: &[TensorParam]) -> Self {
-        let stored = |(position, &tensor): (usize, &TensorRef<'_>)| {
-            let value = tensor.value.filter(|_| reads_value(params, position));
-            (position, TensorRef { value, ..tensor }.into())
-        };
-        Self(tensors(operands).map(stored).collect())
-    }
-
-    fn matches(&self, operands: &[Operand<'_>]) -> bool {
-        let mut stored = self.0.iter();
-        for (position, operand) in operands.iter().enumerate() {
-            for given in operand.tensors() {
-                match stored.next() {
-                    Some((at, tensor)) if *at == position && same_tensor(tensor, given) => {}
-                    _ => return false,
-                }
-            }
-        }
-        stored.next().is_none()
+    fn take_part(self, part: Part, words: &[i64]) -> Option<Self> {
+        self.take(&[part as i64, words.len() as i64])?.take(words)
     }
 }
 
-fn same_tensor(stored: &TensorDesc, given: &TensorRef<'_>) -> bool {
-    // Spelled out, so that a new field cannot be forgotten here.
-    let &TensorRef { dtype, shape, origin_shape, format, origin_format, value, strides, offset } =
-        given;
-    (stored.dtype, stored.format, stored.origin_format) == (dtype, format, origin_format)
-        && shape.equals(&stored.shape)
-        && match (stored.origin_shape.as_deref(), origin_shape) {
-            (None, None) => true,
-            (ours, theirs) => ours.unwrap_or(shape) == theirs.unwrap_or(shape),
+impl Sink for Vec<i64> {
+    fn take(mut self, words: &[i64]) -> Option<Self> {
+        self.extend(words);
+        Some(self)
+    }
+}
+
+/// The end of a stored key, which the words to come must equal.
+struct Unmatched<'a>(&'a [i64]);
+
+impl Sink for Unmatched<'_> {
+    #[inline(always)]
+    fn take(self, words: &[i64]) -> Option<Self> {
+        let (stored, rest) = self.0.split_at_checked(words.len())?;
+        words.equals(stored).then_some(Self(rest))
+    }
+}
+
+/// The first word of what only some calls have. That of a tensor is never negative.
+enum Part {
+    Symbols = -1,
+    OriginShape = -2,
+    Strides = -3,
+    Offset = -4,
+    Value = -5,
+}
+
+/// Spells out the key of a call. An absent operand adds nothing, and a list of one adds what its
+/// tensor would.
+#[inline(always)]
+fn spell<S: Sink>(request: &Request<'_>, signature: &Signature, mut sink: S) -> Option<S> {
+    if let Some(symbols) = request.symbols {
+        return sink.take_part(Part::Symbols, symbols);
+    }
+    for (position, operand) in request.inputs.iter().enumerate() {
+        for tensor in operand.tensors() {
+            sink = spell_tensor(2 * position, tensor, signature, sink)?;
         }
-        && (stored.strides.as_deref(), stored.offset) == (strides, offset)
-        && (stored.value.is_none() || stored.value.as_deref() == value)
+    }
+    for (position, operand) in request.outputs.iter().enumerate() {
+        for tensor in operand.tensors() {
+            sink = spell_tensor(2 * position + 1, tensor, signature, sink)?;
+        }
+    }
+    Some(sink)
+}
+
+/// `place` is twice the operand's position, plus one for an output.
+#[inline(always)]
+fn spell_tensor<S: Sink>(
+    place: usize,
+    tensor: &TensorRef<'_>,
+    signature: &Signature,
+    sink: S,
+) -> Option<S> {
+    let kind = (place as i64) << 8 | tensor.dtype as i64;
+    let formats = i64::from(tensor.origin_format.code()) << 32 | i64::from(tensor.format.code());
+    let sink = sink.take(&[kind, formats, tensor.shape.len() as i64])?.take(tensor.shape)?;
+    match tensor {
+        // Every field is named, so that a new one cannot be forgotten here.
+        TensorRef {
+            dtype: _,
+            shape: _,
+            format: _,
+            origin_format: _,
+            origin_shape: None,
+            strides: None,
+            offset: 0,
+            value: None,
+        } => Some(sink),
+        _ => spell_parts(place, tensor, signature, sink),
+    }
+}
+
+#[cold]
+fn spell_parts<S: Sink>(
+    place: usize,
+    tensor: &TensorRef<'_>,
+    signature: &Signature,
+    mut sink: S,
+) -> Option<S> {
+    if let Some(origin) = tensor.origin_shape.filter(|&origin| origin != tensor.shape) {
+        sink = sink.take_part(Part::OriginShape, origin)?;
+    }
+    if let Some(strides) = tensor.strides {
+        sink = sink.take_part(Part::Strides, strides)?;
+    }
+    if tensor.offset != 0 {
+        sink = sink.take_part(Part::Offset, &[tensor.offset])?;
+    }
+    let params = [signature.inputs, signature.outputs][place % 2];
+    if let Some(value) = tensor.value.filter(|_| reads_value(params, place / 2)) {
+        sink = sink.take(&[Part::Value as i64, value.len() as i64])?;
+        for bytes in value.chunks(WORD) {
+            sink = sink.take(&[bytes.iter().fold(0, |word, &byte| word << 8 | i64::from(byte))])?;
+        }
+    }
+    Some(sink)
 }

@@ -114,11 +114,13 @@ impl Node {
         FallibleNode(self)
     }
 
+    #[inline(always)]
     pub(super) fn serve(&mut self, request: Request<'_>) -> Result<Tiled<'_>, Failure> {
         let Self { planner, cache } = self;
         let Some(cache) = cache else { return planner.bypass(request) };
-        let hash = request.hash(planner.tiler.operator().signature());
-        match cache.find(hash, request) {
+        let signature = planner.tiler.operator().signature();
+        let hash = request.hash(signature);
+        match cache.find(hash, |key| key.matches(&request, signature)) {
             Some(index) => Ok(planner.hit(cache, index)),
             None => planner.miss(cache, hash, request),
         }

@@ -32,7 +32,7 @@ pub struct Checked(Option<i64>);
 
 macro_rules! steps {
     ($($name:ident($a:ident, $b:ident) => $result:expr;)*) => {$(
-        #[inline(always)]
+        #[inline]
         pub fn $name(self, other: Self) -> Self {
             Self(self.0.zip(other.0).and_then(|($a, $b)| $result))
         }
@@ -40,7 +40,6 @@ macro_rules! steps {
 }
 
 impl Checked {
-    #[inline(always)]
     pub fn new<T: TryInto<i64>>(number: T) -> Self {
         Self(number.try_into().ok())
     }
@@ -58,7 +57,7 @@ impl Checked {
         align_down(a, b) => align_down(a, b);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn finish(self, expression: &'static &'static str) -> Result<i64> {
         self.0.ok_or_else(|| cold(move || out_of_range(expression)))
     }

@@ -25,7 +25,6 @@ macro_rules! dtypes {
             }
 
             /// The bits of one element; 0 if CANN gives the type no size.
-            #[inline]
             pub const fn bits(self) -> i64 {
                 const BITS: [u8; 64] = {
                     let mut bits = [0; 64];
@@ -36,7 +35,6 @@ macro_rules! dtypes {
             }
 
             /// The dtype with this code of `ge::DataType`.
-            #[inline]
             pub const fn from_code(code: i64) -> Option<Self> {
                 match code { $($code => Some(Self::$variant),)* _ => None }
             }
@@ -59,12 +57,10 @@ macro_rules! dtypes {
             };
             const IS_DTYPE: bool = true;
 
-            #[inline]
             fn value(self) -> i64 {
                 self.code()
             }
 
-            #[inline]
             fn from_value(value: i64) -> Option<Self> {
                 Self::from_code(value)
             }
@@ -119,7 +115,6 @@ dtypes! {
 
 impl DType {
     /// The code of `ge::DataType`.
-    #[inline]
     pub const fn code(self) -> i64 {
         self as i64
     }
@@ -160,7 +155,6 @@ impl DType {
     }
 
     /// The bytes of `count` elements, rounded up. It stops at the limits of `i64`.
-    #[inline]
     pub const fn bytes(self, count: i64) -> i64 {
         (count >> 3)
             .saturating_mul(self.bits())
@@ -204,7 +198,6 @@ impl DTypeSet {
     pub const ALL: Self = Self::of(DType::ALL);
 
     /// The set of these dtypes.
-    #[inline]
     pub const fn of(mut dtypes: &[DType]) -> Self {
         let mut bits = 0;
         while let [dtype, rest @ ..] = dtypes {
@@ -215,7 +208,6 @@ impl DTypeSet {
     }
 
     /// Whether `dtype` is in the set.
-    #[inline]
     pub const fn contains(self, dtype: DType) -> bool {
         self.0 >> dtype.code() & 1 == 1
     }
@@ -238,7 +230,6 @@ impl DTypeSet {
     }
 
     /// The one dtype of a set of one.
-    #[inline]
     pub const fn only(self) -> Option<DType> {
         if self.0.is_power_of_two() {
             DType::from_code(self.0.trailing_zeros() as i64)
@@ -249,21 +240,18 @@ impl DTypeSet {
 }
 
 impl From<DType> for DTypeSet {
-    #[inline]
     fn from(dtype: DType) -> Self {
         Self::of(&[dtype])
     }
 }
 
 impl<const N: usize> From<[DType; N]> for DTypeSet {
-    #[inline]
     fn from(dtypes: [DType; N]) -> Self {
         Self::of(&dtypes)
     }
 }
 
 impl From<&[DType]> for DTypeSet {
-    #[inline]
     fn from(dtypes: &[DType]) -> Self {
         Self::of(dtypes)
     }

@@ -94,7 +94,6 @@ impl Error {
     }
 
     /// Says which tensor of a list it is about.
-    #[inline(always)]
     pub(crate) fn in_list(mut self, index: usize) -> Self {
         cold(move || {
             if let Repr::Failed(failure) = &mut self.0 {
@@ -153,7 +152,6 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 impl From<KeyError> for Error {
-    #[inline(always)]
     fn from(error: KeyError) -> Self {
         cold(move || Self::bug(error))
     }
@@ -166,7 +164,6 @@ impl From<ReadError> for Error {
     }
 }
 
-#[inline]
 #[doc(hidden)]
 pub const fn declined(reason: &'static &'static str) -> Error {
     Error(Repr::Declined(reason))

@@ -71,7 +71,6 @@ impl Format {
     }
 
     /// The format with this code of `ge::Format`.
-    #[inline]
     pub const fn from_code(code: u32) -> Self {
         Self(code)
     }
@@ -83,13 +82,11 @@ impl Format {
     }
 
     /// The whole code of `ge::Format`.
-    #[inline]
     pub const fn code(self) -> u32 {
         self.0
     }
 
     /// The format without its sub-format and C0 code. Compare this with the constants.
-    #[inline]
     #[must_use]
     pub const fn primary(self) -> Self {
         Self(self.0 & 0xff)

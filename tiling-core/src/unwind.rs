@@ -14,7 +14,6 @@ thread_local! {
 
 /// Runs an operator's code. It gets shared references and an output that is unspecified after an
 /// error, so a panic cannot leave anything half-changed.
-#[inline(always)]
 pub(crate) fn contain<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| Err(panicked(&*payload)))
 }

@@ -145,7 +145,6 @@ impl core::error::Error for KeyError {}
 impl TilingKey for () {
     const LAYOUT: &'static KeyLayout = &KeyLayout { name: "()", base: 0, parts: &[] };
 
-    #[inline]
     fn encode(self) -> Result<u64, KeyError> {
         Ok(0)
     }
@@ -160,7 +159,6 @@ impl TilingKey for u64 {
     const LAYOUT: &'static KeyLayout =
         &KeyLayout { name: "u64", base: 0, parts: &[Part::new::<u64>("key")] };
 
-    #[inline]
     fn encode(self) -> Result<u64, KeyError> {
         Ok(self)
     }
@@ -175,7 +173,6 @@ impl<E: TilingEnum> TilingKey for E {
     const LAYOUT: &'static KeyLayout =
         &KeyLayout { name: E::LAYOUT.name, base: 0, parts: &[Part::new::<E>("variant").checked()] };
 
-    #[inline]
     fn encode(self) -> Result<u64, KeyError> {
         Ok(self.number())
     }

@@ -34,7 +34,6 @@ macro_rules! integer_parts {
         impl KeyPart for $ty {
             const MAX: u64 = <$ty>::MAX as u64;
 
-            #[inline]
             fn number(self) -> u64 {
                 self.into()
             }
@@ -52,7 +51,6 @@ integer_parts!(u8 u16 u32 u64);
 impl KeyPart for bool {
     const MAX: u64 = 1;
 
-    #[inline]
     fn number(self) -> u64 {
         self.into()
     }
@@ -67,7 +65,6 @@ impl KeyPart for Format {
     const MAX: u64 = 0xff;
     const IS_FORMAT: bool = true;
 
-    #[inline]
     fn number(self) -> u64 {
         self.primary().code().into()
     }
@@ -82,7 +79,6 @@ impl<E: TilingEnum> KeyPart for E {
     const VARIANTS: Option<&'static EnumLayout> = Some(E::LAYOUT);
     const IS_DTYPE: bool = <E as TilingEnum>::IS_DTYPE;
 
-    #[inline]
     fn number(self) -> u64 {
         // `Part::checked` refuses a negative discriminant at compile time.
         self.value().cast_unsigned()
@@ -273,7 +269,6 @@ impl Part {
         }
     }
 
-    #[inline]
     fn ranges(&self) -> impl Iterator<Item = (u64, u64)> {
         (0..).map_while(|index| self.declared(index))
     }

@@ -26,7 +26,6 @@ pub trait TilingData: Field + Zeroable {
     type Bytes: AsRef<[u8]> + AsMut<[u8]> + Copy + Zeroable;
 
     /// The bytes that the kernel gets, with all padding zero.
-    #[inline]
     fn to_bytes(&self) -> Self::Bytes {
         let mut bytes = Self::Bytes::zeroed();
         super::store::store(self, bytes.as_mut());

@@ -69,7 +69,6 @@ struct Exposed<'a, T: Field> {
 
 impl<'a, T: Field> Exposed<'a, T> {
     /// `bytes` has the size of `T`.
-    #[inline(always)]
     fn new(bytes: &'a mut [u8]) -> Self {
         // SAFETY: the layouts are the same. This file writes only a `T` through the result and never
         // forgets it, and by `Field`'s promise the gaps of `TYPE` are all the padding there is.

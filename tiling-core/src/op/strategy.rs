@@ -96,7 +96,6 @@ impl Strategy {
         (0..function.structs.len()).map(move |position| Self(function, position))
     }
 
-    #[inline]
     pub(super) fn for_struct(self, position: usize) -> Self {
         Self(self.0, position)
     }
@@ -131,7 +130,6 @@ impl Strategy {
     }
 
     /// The struct that it fills.
-    #[inline]
     pub fn data(self) -> &'static StructLayout {
         self.0.structs[self.1]
     }

@@ -98,7 +98,6 @@ impl Platform {
     }
 
     /// Whether vector code works on registers, as on Ascend950 and Ascend350.
-    #[inline]
     pub fn is_regbase(&self) -> bool {
         matches!(self.npu_arch, 3510 | 5102)
     }

@@ -1,7 +1,8 @@
 //! The plans that a node has used most recently.
 
-use super::key::Key;
+use super::key::{Key, Request};
 use super::tiled::Results;
+use crate::op::Signature;
 
 /// Ends a chain: no entry has this index.
 const END: usize = usize::MAX;
@@ -33,13 +34,18 @@ impl Cache {
         Self { entries: Vec::new(), chains: vec![END], clock: 0, limit, evicted }
     }
 
-    /// The index of the entry with this hash whose key `matches`.
+    /// The index of the entry for `request`.
     #[inline(always)]
-    pub(super) fn find(&self, hash: u64, matches: impl Fn(&Key) -> bool) -> Option<usize> {
+    pub(super) fn find(
+        &self,
+        hash: u64,
+        request: &Request<'_>,
+        signature: &Signature,
+    ) -> Option<usize> {
         let mut index = *self.chains.get(self.chain(hash))?;
         loop {
             let entry = self.entries.get(index)?;
-            if entry.hash == hash && matches(&entry.key) {
+            if entry.hash == hash && entry.key.matches(request, signature) {
                 return Some(index);
             }
             index = entry.next;

@@ -120,7 +120,7 @@ impl Node {
         let Some(cache) = cache else { return planner.bypass(request) };
         let signature = planner.tiler.operator().signature();
         let hash = request.hash(signature);
-        match cache.find(hash, |key| key.matches(&request, signature)) {
+        match cache.find(hash, &request, signature) {
             Some(index) => Ok(planner.hit(cache, index)),
             None => planner.miss(cache, hash, request),
         }
@@ -128,6 +128,7 @@ impl Node {
 }
 
 impl Planner {
+    #[inline(always)]
     fn hit<'a>(&self, cache: &'a mut Cache, index: usize) -> Tiled<'a> {
         let results = cache.promote(index);
         if let Some(sink) = &self.options.dump {

@@ -62,14 +62,12 @@ macro_rules! options {
     (@one $(#[$doc:meta])* $name:ident: $ty:ty = $default:expr) => {
         $(#[$doc])*
         #[doc = concat!("It is `", stringify!($default), "` by default.")]
-        #[inline]
         pub fn $name(self) -> $ty {
             self.results.launch.$name.unwrap_or($default)
         }
     };
     (@one $(#[$doc:meta])* $name:ident: $ty:ty) => {
         $(#[$doc])*
-        #[inline]
         pub fn $name(self) -> Option<$ty> {
             self.results.launch.$name
         }
@@ -78,31 +76,26 @@ macro_rules! options {
 
 impl<'a> Tiled<'a> {
     /// What the cache did.
-    #[inline]
     pub fn cache(self) -> CacheStatus {
         self.cache
     }
 
     /// The bytes for the kernel: the struct, then any appendices.
-    #[inline]
     pub fn data(self) -> &'a [u8] {
         &self.results.data
     }
 
     /// The bytes of each workspace: the tiling's rounded up to 512, then the remaining known ones.
-    #[inline]
     pub fn workspaces(self) -> &'a [u64] {
         self.results.launch.workspaces()
     }
 
     /// The kernel variant.
-    #[inline]
     pub fn tiling_key(self) -> u64 {
         self.results.launch.tiling_key
     }
 
     /// The number of blocks.
-    #[inline]
     pub fn block_dim(self) -> u32 {
         self.results.launch.block_dim
     }
@@ -110,13 +103,11 @@ impl<'a> Tiled<'a> {
     crate::__with_launch_options!(options);
 
     /// The same results without the defaults, as [`verify`](crate::verify::verify) takes them.
-    #[inline]
     pub fn launch(self) -> &'a Launch {
         &self.results.launch
     }
 
     /// The strategy that made the plan.
-    #[inline]
     pub fn strategy(self) -> Strategy {
         self.results.strategy
     }

@@ -6,7 +6,6 @@ use crate::{Result, ensure};
 const ALIGN: u64 = 512;
 
 /// Rounds each size up, then fills the remaining positions from `known`, if that has any.
-#[inline]
 pub(super) fn settle(launch: &mut Launch, known: &[i64]) -> Result<()> {
     const MAX: u64 = i64::MAX.cast_unsigned() / ALIGN * ALIGN;
     let tiled = launch.workspace_count;

@@ -219,7 +219,6 @@ macro_rules! copied_attrs {
         impl<$($generics)*> Attr<'_> for $ty {
             type Stored = Self;
 
-            #[inline]
             fn load(stored: &Self) -> Self {
                 *stored
             }
@@ -273,7 +272,6 @@ impl<T: Stored> Stored for Vec<T> {
 impl<'a> Attr<'a> for &'a str {
     type Stored = String;
 
-    #[inline]
     fn load(stored: &'a String) -> Self {
         stored
     }
@@ -287,7 +285,6 @@ impl<'a> Attr<'a> for &'a str {
 impl<'a, T: Stored> Attr<'a> for &'a [T] {
     type Stored = Vec<T>;
 
-    #[inline]
     fn load(stored: &'a Vec<T>) -> Self {
         stored
     }

@@ -44,12 +44,10 @@ impl Rows {
         self
     }
 
-    #[inline(always)]
     const fn and(self, other: Self) -> Self {
         Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
     }
 
-    #[inline(always)]
     const fn first(self) -> Option<usize> {
         match self.0 {
             [0, 0] => None,
@@ -159,7 +157,6 @@ pub struct Fitting {
 }
 
 impl Fitting {
-    #[inline(always)]
     pub const fn new(
         signature: &'static Signature,
         table: &'static Combinations,

@@ -14,7 +14,6 @@ pub trait ExpectedDTypes<'a>: Copy {
     fn at(self, index: usize) -> Option<DTypeSet>;
 
     /// The number of tensors that it asks for, if it is a list.
-    #[inline(always)]
     fn count(self) -> Option<usize> {
         None
     }
@@ -36,7 +35,6 @@ pub trait ExpectedShapes<'a>: Copy {
     fn at(self, index: usize) -> Option<Self::Dims>;
 
     /// The tensors that it pairs with, if it is a list.
-    #[inline(always)]
     fn list(self) -> Option<&'a [TensorRef<'a>]> {
         None
     }
@@ -52,7 +50,6 @@ macro_rules! same_dtypes_for_all {
     ($([$($generics:tt)*] $ty:ty => |$this:ident| $set:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<'a, $($generics)*> ExpectedDTypes<'a> for $ty {
-            #[inline(always)]
             fn at(self, _: usize) -> Option<DTypeSet> {
                 let $this = self;
                 Some($set.into())
@@ -93,7 +90,6 @@ impl<'a, T: Element<'a>> ExpectedDTypes<'a> for TensorList<'a, T> {
 impl<D: Dims> ExpectedShapes<'_> for D {
     type Dims = D;
 
-    #[inline(always)]
     fn at(self, _: usize) -> Option<D> {
         Some(self)
     }
@@ -103,7 +99,6 @@ impl<D: Dims> ExpectedShapes<'_> for D {
 impl<D: Dims> ExpectedShapes<'_> for Option<D> {
     type Dims = D;
 
-    #[inline(always)]
     fn at(self, _: usize) -> Option<D> {
         self
     }

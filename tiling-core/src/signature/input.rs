@@ -77,12 +77,10 @@ impl<'a, T: Element<'a>> Input<'a> for T {
         <Option<T>>::assume(tensors, name).expect("a required tensor is there")
     }
 
-    #[inline(always)]
     fn named(self, name: &'static str) -> Self {
         T::wrap(self.tensor().named(name))
     }
 
-    #[inline(always)]
     fn count(self) -> usize {
         1
     }
@@ -122,12 +120,10 @@ impl<'a, T: Element<'a>> Input<'a> for Option<T> {
         TensorList::assumed(tensors, name).get(0)
     }
 
-    #[inline(always)]
     fn named(self, name: &'static str) -> Self {
         self.map(|it| it.named(name))
     }
 
-    #[inline(always)]
     fn count(self) -> usize {
         self.is_some().into()
     }
@@ -154,7 +150,6 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
         Self::new(operand.tensors(), ListDTypes::Of(operand.tensors()), name)
     }
 
-    #[inline]
     fn bind_usual<'e>(
         operand: &'a Operand<'a>,
         name: &'static str,
@@ -181,12 +176,10 @@ impl<'a, T: Element<'a>> Input<'a> for TensorList<'a, T> {
         self
     }
 
-    #[inline]
     fn count(self) -> usize {
         self.len()
     }
 
-    #[inline]
     fn try_each(self, mut check: impl FnMut(usize, Tensor<'a>) -> Result<()>) -> Result<()> {
         self.iter().enumerate().try_for_each(|(index, element)| {
             check(index, element.tensor()).map_err(|error| error.in_list(index))

@@ -87,7 +87,6 @@ impl Launch {
     }
 
     /// The bytes of each workspace.
-    #[inline]
     pub fn workspaces(&self) -> &[u64] {
         &self.workspace_sizes[..self.workspace_count]
     }

@@ -143,7 +143,6 @@ impl<'a> Context<'a> for &'a Platform {
         setup.platform.clone()
     }
 
-    #[inline]
     fn load(stored: &'a Platform) -> Self {
         stored
     }
@@ -156,7 +155,6 @@ impl Context<'_> for Determinism {
         setup.determinism
     }
 
-    #[inline]
     fn load(stored: &Self) -> Self {
         *stored
     }

@@ -72,7 +72,6 @@ impl<'a> Tensor<'a> {
         Self { desc, shape, dtype, elements: shape.iter().product(), name }
     }
 
-    #[inline(always)]
     pub(crate) fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
@@ -82,43 +81,36 @@ impl<'a> Tensor<'a> {
     }
 
     /// The name of its input or output, for [`Error::refused`].
-    #[inline]
     pub fn name(self) -> &'static str {
         self.name
     }
 
     /// The element type.
-    #[inline]
     pub fn dtype(self) -> DType {
         self.dtype
     }
 
     /// The storage shape.
-    #[inline]
     pub fn shape(self) -> &'a [i64] {
         self.shape
     }
 
     /// The shape before any change of format.
-    #[inline]
     pub fn origin_shape(self) -> &'a [i64] {
         self.desc.origin_shape.unwrap_or(self.desc.shape)
     }
 
     /// The storage format.
-    #[inline]
     pub fn format(self) -> Format {
         self.desc.format
     }
 
     /// The format before any change of it.
-    #[inline]
     pub fn origin_format(self) -> Format {
         self.desc.origin_format
     }
 
     /// The number of dims.
-    #[inline]
     pub fn rank(self) -> usize {
         self.shape().len()
     }
@@ -128,7 +120,7 @@ impl<'a> Tensor<'a> {
     /// # Panics
     ///
     /// If the tensor has no such axis. Declare its `rank`, or check an axis that the caller chooses.
-    #[inline(always)]
+    #[inline]
     #[track_caller]
     pub fn dim(self, axis: impl TryInto<isize> + fmt::Display + Copy) -> i64 {
         #[cold]
@@ -141,12 +133,12 @@ impl<'a> Tensor<'a> {
     }
 
     /// As [`dim`](Self::dim), but an axis that the tensor lacks has length 1, as in broadcasting.
-    #[inline(always)]
+    #[inline]
     pub fn dim_or_one(self, axis: impl TryInto<isize>) -> i64 {
         self.find_dim(axis).unwrap_or(1)
     }
 
-    #[inline(always)]
+    #[inline]
     fn find_dim(self, axis: impl TryInto<isize>) -> Option<i64> {
         let axis = axis.try_into().ok()?;
         let index =
@@ -161,13 +153,11 @@ impl<'a> Tensor<'a> {
     }
 
     /// The last `count` dims; all if there are no more.
-    #[inline]
     pub fn trailing(self, count: usize) -> &'a [i64] {
         &self.shape()[self.rank().saturating_sub(count)..]
     }
 
     /// The number of elements; 1 for a scalar.
-    #[inline]
     pub fn elements(self) -> i64 {
         self.elements
     }
@@ -183,7 +173,6 @@ impl<'a> Tensor<'a> {
     }
 
     /// The size in bytes.
-    #[inline]
     pub fn bytes(self) -> i64 {
         self.dtype.bytes(self.elements)
     }

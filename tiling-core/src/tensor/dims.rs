@@ -74,13 +74,11 @@ fn same_dims(ours: &[i64], theirs: &[i64]) -> bool {
 macro_rules! contiguous_dims {
     ($([$($generics:tt)*] $ty:ty => |$this:ident| $dims:expr, $product:expr;)*) => {$(
         impl<$($generics)*> Dims for $ty {
-            #[inline(always)]
             fn rank(&self) -> usize {
                 let $this = self;
                 $dims.len()
             }
 
-            #[inline]
             fn copy_to(&self, out: &mut [i64]) {
                 let $this = self;
                 out.copy_from_slice(&$dims[..]);
@@ -111,12 +109,10 @@ contiguous_dims! {
 }
 
 impl<A: Dims, B: Dims> Dims for (A, B) {
-    #[inline(always)]
     fn rank(&self) -> usize {
         self.0.rank() + self.1.rank()
     }
 
-    #[inline(always)]
     fn copy_to(&self, out: &mut [i64]) {
         let (head, tail) = out.split_at_mut(self.0.rank());
         self.0.copy_to(head);
@@ -156,12 +152,10 @@ pub struct PartialDims<D>(pub D);
 impl<D: Dims> Dims for PartialDims<D> {
     const PARTIAL: bool = true;
 
-    #[inline]
     fn rank(&self) -> usize {
         self.0.rank()
     }
 
-    #[inline]
     fn copy_to(&self, out: &mut [i64]) {
         self.0.copy_to(out);
     }

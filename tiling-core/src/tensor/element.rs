@@ -19,12 +19,10 @@ pub trait Element<'a>: Copy {
 impl<'a> Element<'a> for Tensor<'a> {
     const VALUE_DEPENDENT: bool = false;
 
-    #[inline(always)]
     fn wrap(tensor: Self) -> Self {
         tensor
     }
 
-    #[inline(always)]
     fn tensor(self) -> Self {
         self
     }
@@ -33,12 +31,10 @@ impl<'a> Element<'a> for Tensor<'a> {
 impl<'a> Element<'a> for HostTensor<'a> {
     const VALUE_DEPENDENT: bool = true;
 
-    #[inline(always)]
     fn wrap(tensor: Tensor<'a>) -> Self {
         Self { tensor }
     }
 
-    #[inline(always)]
     fn tensor(self) -> Tensor<'a> {
         self.tensor
     }
@@ -48,12 +44,10 @@ impl<'a> Element<'a> for StridedTensor<'a> {
     const VALUE_DEPENDENT: bool = false;
     const TAKES_VIEWS: bool = true;
 
-    #[inline]
     fn wrap(tensor: Tensor<'a>) -> Self {
         Self { tensor }
     }
 
-    #[inline]
     fn tensor(self) -> Tensor<'a> {
         self.tensor
     }

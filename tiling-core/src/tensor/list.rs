@@ -25,7 +25,6 @@ pub enum ListDTypes<'a> {
 }
 
 impl ListDTypes<'_> {
-    #[inline]
     fn at(self, index: usize) -> DType {
         match self {
             Self::All(dtype) => dtype,
@@ -36,7 +35,6 @@ impl ListDTypes<'_> {
 
 impl<'a, T: Element<'a>> TensorList<'a, T> {
     /// `dtypes` has one for each of `descs`.
-    #[inline]
     pub(crate) fn new(
         descs: &'a [TensorRef<'a>],
         dtypes: ListDTypes<'a>,
@@ -50,7 +48,6 @@ impl<'a, T: Element<'a>> TensorList<'a, T> {
     }
 
     /// The list, if [`Tensor::usual`] takes each tensor with the shape `expected` at its index.
-    #[inline]
     pub(crate) fn usual<D: Dims>(
         descs: &'a [TensorRef<'a>],
         name: &'static str,
@@ -63,7 +60,6 @@ impl<'a, T: Element<'a>> TensorList<'a, T> {
     }
 
     /// The list, unchecked.
-    #[inline]
     pub(crate) fn assumed(descs: &'a [TensorRef<'a>], name: &'static str) -> Self {
         Self { descs, dtypes: ListDTypes::Of(descs), name, element: PhantomData }
     }

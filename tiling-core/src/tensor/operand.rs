@@ -28,7 +28,6 @@ pub struct TensorRef<'a> {
 
 impl<'a> TensorRef<'a> {
     /// A tensor of format ND, without values.
-    #[inline]
     pub const fn new(dtype: DType, shape: &'a [i64]) -> Self {
         let (format, origin_format) = (Format::ND, Format::ND);
         let (origin_shape, value, strides) = (None, None, None);
@@ -36,7 +35,6 @@ impl<'a> TensorRef<'a> {
     }
 
     /// This tensor with values, for an input that the tiling reads.
-    #[inline]
     #[must_use]
     pub const fn with_value(self, value: &'a [u8]) -> Self {
         Self { value: Some(value), ..self }
@@ -44,7 +42,6 @@ impl<'a> TensorRef<'a> {
 
     /// This tensor as a view, which only a [`StridedTensor`](crate::StridedTensor) takes unless it
     /// is contiguous.
-    #[inline]
     #[must_use]
     pub const fn with_strides(self, strides: &'a [i64]) -> Self {
         Self { strides: Some(strides), ..self }
@@ -73,7 +70,6 @@ pub enum Operand<'a> {
 
 impl<'a> Operand<'a> {
     /// The tensors, however many.
-    #[inline]
     pub fn tensors(&self) -> &[TensorRef<'a>] {
         match self {
             Self::Absent => &[],
@@ -84,7 +80,6 @@ impl<'a> Operand<'a> {
 }
 
 impl<'a> From<TensorRef<'a>> for Operand<'a> {
-    #[inline]
     fn from(tensor: TensorRef<'a>) -> Self {
         Self::One(tensor)
     }
@@ -122,7 +117,6 @@ impl TensorDesc {
     }
 
     /// The same tensor, borrowed.
-    #[inline]
     pub fn to_ref(&self) -> TensorRef<'_> {
         TensorRef {
             dtype: self.dtype,

@@ -23,7 +23,6 @@ impl Shape {
     /// # Errors
     ///
     /// If there are more than [`MAX_RANK`].
-    #[inline]
     pub fn new(dims: impl Dims) -> Result<Self> {
         let rank = dims.rank();
         if rank > MAX_RANK {
@@ -39,7 +38,6 @@ impl Shape {
     /// # Errors
     ///
     /// If there are more than `N`.
-    #[inline]
     pub fn padded<const N: usize>(&self, filler: i64) -> Result<[i64; N]> {
         let rank = self.rank;
         ensure!(rank <= N, [], "the plan needs {rank} axes, but the kernel has {N} at most");

@@ -18,14 +18,12 @@ impl<'a> StridedTensor<'a> {
     /// The elements from one index to the next along each axis; `None` if it is contiguous.
     ///
     /// There is one for each dim, none is negative, and the bytes that they span fit `i64`.
-    #[inline]
     pub fn strides(self) -> Option<&'a [i64]> {
         self.tensor.desc.strides.filter(|_| !self.tensor.desc.is_contiguous())
     }
 
     /// Where the view starts in its storage, in elements. The address that CANN gives a kernel
     /// already includes it.
-    #[inline]
     pub fn offset(self) -> i64 {
         self.tensor.desc.offset
     }
@@ -47,7 +45,6 @@ impl<'a> From<StridedTensor<'a>> for Tensor<'a> {
 impl<'a> Deref for StridedTensor<'a> {
     type Target = Tensor<'a>;
 
-    #[inline]
     fn deref(&self) -> &Tensor<'a> {
         &self.tensor
     }

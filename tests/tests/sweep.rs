@@ -153,6 +153,14 @@ fn the_one_line_check_shows_how_to_repeat_a_failure() {
     assert!(message.contains("\n  tiling plan LostTail --soc "), "{message}");
 }
 
+#[test]
+fn the_summary_says_how_many_of_a_strategys_plans_failed() {
+    let summary = sweep_of("LostTail").run();
+    let plans: u64 = summary.strategies[0].keys.values().sum();
+    let line = format!("lost_tail: {plans} plans ({} of them failed)\n", plans - summary.planned);
+    assert!(summary.to_string().contains(&line), "{summary}");
+}
+
 #[op_tiling(Undescribed)]
 fn undescribed(#[input] x: Tensor) -> Result<Plan<CopyTilingData>> {
     copy(Tiles::new(x.elements(), i64::MAX), 8)

@@ -27,6 +27,26 @@ fn the_templates_generated_files_are_fresh() {
 }
 
 #[test]
+fn a_projects_check_covers_every_operator() {
+    let folder = tempfile::tempdir().unwrap();
+    let fault = || Project::check_all(&folder).unwrap_err().to_string();
+    Project::of("OnesLike").unwrap().write(&folder).unwrap();
+    assert!(fault().contains("generate MyOp"));
+    Project::of("MyOp").unwrap().write(&folder).unwrap();
+    Project::check_all(&folder).unwrap();
+
+    let def = folder.path().join("op_host/ones_like_def.cpp");
+    let generated = fs::read_to_string(&def).unwrap();
+    fs::write(&def, generated.replace("REQUIRED", "OPTIONAL")).unwrap();
+    assert!(fault().contains("generate OnesLike"));
+    fs::write(&def, "// Written by hand.").unwrap();
+    Project::check_all(&folder).unwrap();
+
+    fs::write(def.with_file_name("gone_def.cpp"), generated.replace("OnesLike", "Gone")).unwrap();
+    assert!(fault().contains("gone_def.cpp: Gone no longer exists"));
+}
+
+#[test]
 fn the_page_shows_the_template_as_it_is() {
     let page = include_str!("../../docs/tutorial.md");
     let read = |file: &str| fs::read_to_string(template().join(file)).unwrap();

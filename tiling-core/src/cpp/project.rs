@@ -79,7 +79,7 @@ impl Project {
         let stem = text::snake_case(name);
         let key_file = |infix: &str| format!("op_kernel/{stem}{infix}_tiling_key.h").into();
         let mut files = vec![
-            (format!("op_host/{stem}_def.cpp").into(), Some(op_def(operator, &known)?)),
+            (def_file(name), Some(op_def(operator, &known)?)),
             (format!("op_kernel/{stem}_tiling_data.h").into(), Some(header(source.clone())?)),
         ];
         let assertions = assertions::of_source(operator, &source)?;
@@ -163,14 +163,60 @@ impl Project {
         }
         let stale: Vec<_> = changes.iter().map(|it| it.path.display().to_string()).collect();
         let (op, folder) = (self.operator, folder.as_ref().display());
-        let remedy = format!("run `tiling generate {op} -o {folder}`");
+        let remedy =
+            format!("in the operator's crate, run `cargo run -- generate {op} -o {folder}`");
         Err(Error::refused(&[], format!("not up to date: {}; {remedy}", stale.join(", "))))
     }
 
-    /// A tool may have put a licence above the banner.
-    fn generated(&self, text: &str) -> bool {
-        text.contains(text::banner(self.operator).trim_end())
+    /// [Checks](Self::check) the files of every operator of a project that has several in `folder`.
+    ///
+    /// Each linked operator must have its files there, unless it is a stock operator or its `OpDef`
+    /// was written by hand.
+    ///
+    /// # Errors
+    ///
+    /// A refusal that names each stale or missing file, and each `OpDef` whose operator is gone.
+    pub fn check_all(folder: impl AsRef<Path>) -> Result<()> {
+        let (folder, operators) = (folder.as_ref(), Registry::linked()?.operators());
+        let mut faults = Vec::new();
+        for operator in operators {
+            let name = operator.name();
+            let def = read(&folder.join(def_file(name)))?;
+            if def.map_or(!operator.is_stock(), |def| text::generated_from(&def).is_some()) {
+                faults.extend(Self::of(name).and_then(|project| project.check(folder)).err());
+            }
+        }
+        for path in def_files(folder)? {
+            if let Some(name) = read(&path)?.as_deref().and_then(text::generated_from)
+                && !operators.iter().any(|operator| operator.name() == name)
+            {
+                faults.push(in_file(&path, format!("{name} no longer exists; delete its files")));
+            }
+        }
+        if faults.is_empty() {
+            return Ok(());
+        }
+        Err(Error::refused(&[], Vec::from_iter(faults.iter().map(Error::to_string)).join("\n")))
     }
+
+    fn generated(&self, text: &str) -> bool {
+        text::generated_from(text) == Some(self.operator)
+    }
+}
+
+fn def_file(operator: &str) -> PathBuf {
+    format!("op_host/{}_def.cpp", text::snake_case(operator)).into()
+}
+
+/// The `OpDef`s that a build of `folder` would take.
+fn def_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let folder = folder.join("op_host");
+    let mut paths = fs::read_dir(&folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>())
+        .map_err(|cause| in_file(&folder, cause))?;
+    paths.retain(|path| path.to_string_lossy().ends_with("_def.cpp"));
+    paths.sort();
+    Ok(paths)
 }
 
 /// Constants have no address of their own to compare.

@@ -1,8 +1,16 @@
 //! Comments, include guards, literals and names.
 
+const BEFORE_NAME: &str = "// Generated from the Rust definition of ";
+const AFTER_NAME: &str = ". Edit that, not this file.";
+
 /// The first line of every file.
 pub(super) fn banner(name: &str) -> String {
-    format!("// Generated from the Rust definition of {name}. Edit that, not this file.\n")
+    format!("{BEFORE_NAME}{name}{AFTER_NAME}\n")
+}
+
+/// The name in a file's banner. A tool may have put a licence above that.
+pub(super) fn generated_from(file: &str) -> Option<&str> {
+    Some(file.split_once(BEFORE_NAME)?.1.split_once(AFTER_NAME)?.0)
 }
 
 /// Writes `text` as comment lines that each start with `lead`. Whatever it holds stays a comment.

@@ -97,6 +97,10 @@ impl Operator {
         operator
     }
 
+    pub(crate) fn is_stock(&self) -> bool {
+        stock::is_stock(self.signature)
+    }
+
     /// Why it cannot be used, if two of its registrations conflict or an attr's default is not
     /// allowed. [`Registry::find`] and [`prepare`](Self::prepare) then fail with this.
     pub fn conflict(&self) -> Option<&Error> {

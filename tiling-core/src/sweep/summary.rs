@@ -53,6 +53,7 @@ pub struct Reach {
     pub missed_keys: Option<Vec<u64>>,
     /// The declared families on which it made no plan.
     pub missed_families: Vec<Family>,
+    pub(super) failed: u64,
 }
 
 /// The calls that failed for one cause.
@@ -215,7 +216,11 @@ impl fmt::Display for Reach {
             f.write_str("not reached")?;
         } else {
             let keys = listed(self.keys.iter().map(|(key, plans)| format!("{key} ({plans})")));
-            write!(f, "{} plans\n  keys reached: {keys}", self.keys.values().sum::<u64>())?;
+            write!(f, "{} plans", self.keys.values().sum::<u64>())?;
+            if self.failed > 0 {
+                write!(f, " ({} of them failed)", self.failed)?;
+            }
+            write!(f, "\n  keys reached: {keys}")?;
             if let Some(keys @ [_, ..]) = self.missed_keys.as_deref() {
                 write!(f, "\n  keys not reached: {}", listed(keys.iter().map(u64::to_string)))?;
             }

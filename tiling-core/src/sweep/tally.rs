@@ -24,6 +24,8 @@ pub(super) struct Tally {
     refusals: BTreeMap<String, u64>,
     /// By the strategy's position, and the key.
     plans: BTreeMap<(usize, u64), u64>,
+    /// How many of those failed, by the strategy's position.
+    failed_plans: BTreeMap<usize, u64>,
     /// The families on which the strategy of each position has made a plan.
     families: HashSet<(usize, Family)>,
     /// By cause and strategy, so that one strategy's many failures do not hide another's few.
@@ -95,6 +97,7 @@ impl Tally {
     pub(super) fn record(&mut self, index: u64, call: Call, outcome: Outcome) {
         self.calls += 1;
         let (strategies, family) = (call.operator.strategies(), call.setup.platform.family);
+        let has_failed = matches!(outcome, Outcome::Failed { .. });
         let plan = match outcome {
             Outcome::Planned { strategy, key, report } => {
                 self.record_plan(index, &call, &report);
@@ -119,6 +122,7 @@ impl Tally {
             && let Some(position) = strategies.iter().position(|&it| it == strategy)
         {
             *self.plans.entry((position, key)).or_default() += 1;
+            *self.failed_plans.entry(position).or_default() += u64::from(has_failed);
             self.families.insert((position, family));
         }
     }
@@ -161,6 +165,7 @@ impl Tally {
         self.skipped += other.skipped;
         add(&mut self.refusals, other.refusals);
         add(&mut self.plans, other.plans);
+        add(&mut self.failed_plans, other.failed_plans);
         self.families.extend(other.families);
         self.failures.merge(other.failures);
         self.warnings.merge(other.warnings);
@@ -178,7 +183,8 @@ impl Tally {
             missed_keys.iter_mut().for_each(|all| all.retain(|key| !keys.contains_key(key)));
             let mut missed_families = strategy.families().to_vec();
             missed_families.retain(|&family| !families.contains(&(position, family)));
-            Reach { strategy, keys, missed_keys, missed_families }
+            let failed = self.failed_plans.get(&position).copied().unwrap_or(0);
+            Reach { strategy, keys, missed_keys, missed_families, failed }
         };
         let failure = |(group, Found { count, call, message, .. })| {
             Failure::new(sweep, group, count, call, message)

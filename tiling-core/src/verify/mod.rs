@@ -85,8 +85,11 @@ pub(crate) fn verify_with(
         tensors.check_nothing_is_due(&mut report);
     }
     let Some(kernel) = strategy.0.kernel else {
-        let message =
-            format!("`{}` has no `kernel = ...`, so its split is not checked", strategy.name());
+        let message = format!(
+            "`{}` has no `kernel = ...`, so its split is not checked; describe the kernel there, \
+             or trace its source with --kernel",
+            strategy.name()
+        );
         report.check_blocks(platform, launch, core_type);
         return Ok(report.with(FindingKind::Warning, None, message));
     };

@@ -18,7 +18,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${op_defs} ${rust
 if(NOT DEFINED ASCEND_COMPUTE_UNIT)
   tiling_compute_units(ASCEND_COMPUTE_UNIT ${op_defs})
 endif()
-find_package(ASC REQUIRED)
+find_package(ASC)
+if(NOT COMMAND npu_op_package)
+  message(FATAL_ERROR "CANN's CMake package was not found. Source the toolkit's set_env.sh first.")
+endif()
 
 set(package ${PROJECT_NAME})
 npu_op_package(${package} TYPE RUN CONFIG INSTALL_PATH ${CMAKE_BINARY_DIR})

@@ -25,7 +25,7 @@ pub struct Key {
 
 /// `y = x1 + alpha * x2`.
 #[op_tiling(MyOp, cores = Vector, soc = [Ascend910B, Ascend910_93, Ascend950])]
-fn plan(
+fn my_op_tiling(
     platform: &Platform,
     #[input(dtype = [F16, F32])] x1: Tensor,
     #[input(dtype = x1, shape = x1)] x2: Tensor,

@@ -28,6 +28,13 @@ function(npu_op_library name kind)
 endfunction()
 "#;
 
+const SECOND: &str = "
+#[op_tiling(Second, soc = [Ascend910B])]
+fn second(#[input(dtype = F16)] _x: Tensor) -> Result<Plan<NoData>> {
+    Ok(Plan::new(1, NoData))
+}
+";
+
 struct Shell(tempfile::TempDir);
 
 impl Shell {
@@ -86,6 +93,16 @@ fn the_tutorial_leads_to_a_package() {
     edit(lib, "default = 1.0", "default = 0.5");
     assert!(shell.run(project, build, false).contains("not up to date: ./op_host/mix2_op_def.cpp"));
     shell.run(project, generate, true);
+
+    // A second operator needs no change to the tests or to CMake, and neither does its removal.
+    let one = fs::read_to_string(lib).unwrap();
+    fs::write(lib, format!("{one}{SECOND}")).unwrap();
+    assert!(shell.run(project, build, false).contains("not up to date: ./op_host/second_def.cpp"));
+    shell.run(project, "cargo run -- generate Second -o .", true);
+    assert!(shell.run(project, "cargo test", false).contains("op_kernel/second.cpp"));
+    fs::write(lib, one).unwrap();
+    assert!(shell.run(project, build, false).contains("Second no longer exists"));
+    shell.run(project, "rm op_*/second_*", true);
 
     // A release build would take minutes.
     edit(&project.join("CMakeLists.txt"), " INFER ", " INFER PROFILE dev ");

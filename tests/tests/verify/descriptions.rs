@@ -85,6 +85,23 @@ fn a_copy_of_whole_blocks_loses_the_rest() {
 }
 
 #[test]
+fn a_write_cannot_split_a_byte() {
+    let odd_rows: Description = |core| core.write("y", own(core, 7));
+    let report = run(&call(I4, &[4, 7]), &blocks(4), odd_rows);
+    assert_fault(&report, Alignment, "core 0: writes elements 0..7 of y: int4 element 7 shares");
+    assert_ok(&run(&call(I8, &[4, 7]), &blocks(4), odd_rows));
+    // The last byte has no other owner.
+    assert_ok(&run(&call(I4, &[1, 7]), &blocks(1), odd_rows));
+
+    let pairs_of_rows: Description =
+        |core| core.write("y", Region::rect(7, own(core, 2).cols, 0..7));
+    assert_ok(&run(&call(I4, &[4, 7]), &blocks(2), pairs_of_rows));
+
+    let even_columns: Description = |core| core.update("y", Region::rect(7, 0..4, 0..4));
+    assert_fault(&run(&call(I4, &[4, 7]), &blocks(1), even_columns), Alignment, "element 7 shares");
+}
+
+#[test]
 fn a_narrow_integer_wraps() {
     fn describe<const BITS: u32>(core: &mut Core) -> Result<()> {
         let start = core.narrow::<u32>("start", core.index() << BITS);

@@ -275,13 +275,23 @@ impl<'a> Core<'a> {
         if !matches!(access, Access::Read | Access::Add) && region.overlaps_itself() {
             return Some((FindingKind::Overlap, "the runs overlap each other".to_owned()));
         }
+        let (dtype, span) = (tensor.dtype, tensor.to_ref().span().unwrap_or(0));
+        if access.changes()
+            && let Some(index) = region.cut_in_byte(span, dtype)
+        {
+            let fault = format!(
+                "{dtype} element {index} shares a byte with the one before it, but a store takes \
+                 whole bytes"
+            );
+            return Some((FindingKind::Alignment, fault));
+        }
         if !region.in_blocks || region.elements() == 0 {
             return None;
         }
         let (length, block) = (region.run_length(), self.platform().ub_block_size);
-        let bits = i128::from(length) * i128::from(tensor.dtype.bits());
+        let bits = i128::from(length) * i128::from(dtype.bits());
         bits.checked_rem(i128::from(8 * block)).filter(|&rest| rest != 0).map(|_| {
-            let bytes = tensor.dtype.bytes(length);
+            let bytes = dtype.bytes(length);
             let fault =
                 format!("a run has {bytes} bytes, but the copy moves only whole blocks of {block}");
             (FindingKind::Alignment, fault)

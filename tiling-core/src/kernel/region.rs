@@ -123,6 +123,18 @@ impl Region {
         self
     }
 
+    /// The first element at which a run starts or ends within a byte, for a region that is in
+    /// bounds. Runs that touch count as one, and the tensor's last byte need not be full.
+    pub(super) fn cut_in_byte(&self, elements: i64, dtype: DType) -> Option<i64> {
+        let is_in_byte = |index: &i64| *index < elements && index % 8 * dtype.bits() % 8 != 0;
+        let extent = self.extent();
+        if extent.end - extent.start == self.elements() {
+            return [extent.start, extent.end].into_iter().find(is_in_byte);
+        }
+        // If two runs lie on whole bytes, so do all that follow at the same distance.
+        self.runs().take(2).flat_map(|run| [run.start, run.end]).find(is_in_byte)
+    }
+
     pub(super) fn run_length(&self) -> i64 {
         length(&self.cols)
     }

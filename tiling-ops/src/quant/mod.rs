@@ -1,4 +1,7 @@
-//! What quant operators are written in. It registers no operator, and needs no feature but `host`.
+//! The checks and formulas that quant operators share. They need no feature but `host`.
+//!
+//! Using them links this crate, and with it the stock operators. A package that should not replace
+//! CANN's tilings of those lists its own operators in `export!(only = [...])`.
 //!
 //! | to say | use |
 //! |---|---|

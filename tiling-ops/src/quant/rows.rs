@@ -7,6 +7,7 @@ use tiling_core::prelude::*;
 pub struct Room {
     ub: Ub,
     per_element: i64,
+    per_column: i64,
     per_row: i64,
     unit: i64,
     longest: i64,
@@ -16,10 +17,16 @@ impl Room {
     /// A kernel whose buffers together take `per_element` bytes of `ub` for each element, and that
     /// pads a row to a multiple of `unit` elements. Both must be positive.
     pub fn new(ub: Ub, per_element: i64, unit: i64) -> Self {
-        Self { ub, per_element, per_row: 0, unit, longest: i64::MAX }
+        Self { ub, per_element, per_column: 0, per_row: 0, unit, longest: i64::MAX }
     }
 
-    /// Each whole row takes `bytes` more, as for its scale.
+    /// Each column takes `bytes` more, however many rows there are, as for a scale that is given.
+    #[must_use]
+    pub fn per_column(self, bytes: i64) -> Self {
+        Self { per_column: bytes, ..self }
+    }
+
+    /// Each row, whole or sliced, takes `bytes` more, as for its scale.
     #[must_use]
     pub fn per_row(self, bytes: i64) -> Self {
         Self { per_row: bytes, ..self }
@@ -37,18 +44,24 @@ impl Room {
         if length > self.longest.min(self.ub.free()) {
             return 0;
         }
-        self.ub.free() / (self.per_element * length.max(1).align_up(self.unit) + self.per_row)
+        let padded = length.max(1).align_up(self.unit);
+        let for_rows = (self.ub.free() - self.per_column * padded).max(0);
+        for_rows / (self.per_element * padded + self.per_row)
     }
 
     /// The longest slice of a row that fits, which is a multiple of the unit.
     ///
     /// # Errors
     ///
-    /// A refusal that blames `platform`, if not one unit fits.
+    /// A refusal that blames `platform`, if not one unit fits. Also a refusal if the
+    /// [`longest`](Self::longest) slice is shorter than the unit.
     #[inline(always)] // Constant costs fold, which saves 5% or more of a `GeluQuant` call.
     pub fn slice(self) -> Result<i64> {
-        let fitting = self.ub.items([Buffer::new("row", self.per_element)], self.unit)?;
-        Ok(fitting.min(self.longest.align_down(self.unit)))
+        let Self { ub, per_element, per_column, per_row, unit, longest } = self;
+        ensure!(longest >= unit, [], "a slice may have {longest} elements, but needs {unit}");
+        let ub = ub.reserve([Buffer::new("scale", per_row)])?;
+        let fitting = ub.items([Buffer::new("row", per_element + per_column)], unit)?;
+        Ok(fitting.min(longest.align_down(unit)))
     }
 }
 
@@ -63,11 +76,16 @@ impl Room {
 /// let (whole, sliced) = (Room::new(ub, 11, 16), Room::new(ub, 19, 128));
 /// assert_eq!(Pass::of(4096, whole, sliced)?, Pass::Rows(4));
 /// assert_eq!(Pass::of(28672, whole, sliced)?, Pass::Slice(10240));
+///
+/// // What a column or a row takes besides counts either way.
+/// let room = whole.per_column(4).per_row(1024);
+/// assert_eq!(Pass::of(4096, room, room)?, Pass::Rows(3));
+/// assert_eq!(Pass::of(28672, room, room)?, Pass::Slice(13008));
 /// # Ok::<(), tiling_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
-    /// Up to this many whole rows.
+    /// Up to this many whole rows, which may be more than a core has.
     Rows(i64),
     /// Up to this many elements of one row.
     Slice(i64),

@@ -17,7 +17,8 @@ pub fn per_token(x: Tensor<'_>) -> ScaleShape<'_> {
     PartialDims((x.leading(1), &[]))
 }
 
-/// One scale for each column of each matrix: `[B, M, N]` gives `[B, N]`.
+/// One scale for each column of each matrix: `[B, M, N]` gives `[B, N]`. Scales that all matrices
+/// share have the shape `[x.dim(-1)]`.
 pub fn per_channel(x: Tensor<'_>) -> ScaleShape<'_> {
     PartialDims((x.leading(2), x.trailing(1)))
 }
@@ -31,8 +32,8 @@ pub fn per_block(x: Tensor<'_>, rows: i64, cols: i64) -> PartialDims<impl Dims> 
     PartialDims((x.leading(2), [blocks(x.dim(-2), rows), blocks(x.dim(-1), cols)]))
 }
 
-/// One scale for each `size` elements along `axis`, stored in pairs as the microscaling (MX) formats
-/// have them: `[B, M, N]` with axis 1 gives `[B, ⌈M/2size⌉, N, 2]`.
+/// One scale for each `size` elements along `axis`, as in the microscaling (MX) formats. The scales
+/// of two successive blocks lie side by side: `[B, M, N]` with axis 1 gives `[B, ⌈M/(2·size)⌉, N, 2]`.
 ///
 /// # Errors
 ///

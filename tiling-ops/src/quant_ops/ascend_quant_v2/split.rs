@@ -31,11 +31,7 @@ pub(super) struct Split {
 /// What UB holds of a core's part.
 #[derive(Clone, Copy)]
 struct Budget {
-    free: i64,
-    /// The bytes for each element of a tile.
-    per_element: i64,
-    /// The bytes for each of its columns.
-    per_column: i64,
+    room: Room,
     /// The elements of `x` in a cache line.
     line: i64,
     /// The columns of the widest tile, which has one row.
@@ -89,8 +85,8 @@ impl Job<'_> {
         };
         let ub = Ub::of(self.platform).reserve([Buffer::new("scratch", 2048)])?;
         let line = cache_line / size;
-        let widest = Room::new(ub, per_element + per_column, line).slice()?;
-        Ok(Budget { free: ub.free(), per_element, per_column, line, widest })
+        let room = Room::new(ub, per_element, line).per_column(per_column);
+        Ok(Budget { room, line, widest: room.slice()? })
     }
 
     /// Cuts the rows in multiples of `bundle`, the columns, or both.
@@ -109,7 +105,7 @@ impl Job<'_> {
     }
 
     fn tile_matrix(&self, split: Split, budget: Budget) -> Split {
-        let Budget { free, per_element, per_column, line, widest } = budget;
+        let Budget { room, line, widest } = budget;
         let (rows, cols) = match split.block_axis {
             0 => (split.parts.size, self.dims[1].align_up(line)),
             _ => (self.dims[0], split.parts.size),
@@ -119,7 +115,7 @@ impl Job<'_> {
         if is_one_row || cols > widest / 2 {
             return split.tiled(1, 1, cols.min(widest));
         }
-        split.tiled(0, rows.min((free - cols * per_column) / (cols * per_element)), cols)
+        split.tiled(0, rows.min(room.rows(cols)), cols)
     }
 
     /// Ascend310P stores whole blocks. A store that [`spills`] may do so only past the end of `y`,

@@ -27,11 +27,10 @@ pub mod hc_pre;
 #[cfg(feature = "host")]
 mod limits;
 pub mod ones_like;
-pub mod quant;
 #[cfg(any(feature = "quant", feature = "dormant"))]
 pub mod quant_ops;
 
-pub use quant::RoundMode;
+pub use tiling_quant::RoundMode;
 
 #[cfg(feature = "host")]
 tiling_core::stock_operators!();

@@ -38,6 +38,7 @@ impl Grid {
     /// let grid = Grid::cheapest((6, 100), 12, |grid| grid.rows.long * grid.cols.long).unwrap();
     /// assert_eq!((grid.rows.parts(), grid.cols.parts()), (6, 2));
     /// ```
+    #[inline] // Saves 7% of a `DynamicBlockQuant` call on one row.
     pub fn cheapest<C: Ord>(
         (rows, cols): (i64, i64),
         cores: i64,

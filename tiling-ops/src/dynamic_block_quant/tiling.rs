@@ -1,12 +1,12 @@
 //! How `DynamicBlockQuant` is split.
 
 use tiling_core::prelude::*;
+use tiling_quant::RoundMode::{self, Rint, Round};
+use tiling_quant::{Casts, per_block};
 
 use super::buffers::{self, INT8_BLOCK};
 use super::kernel::{self, Blocks};
 use super::{DynamicBlockQuantTilingData, GridKey, Int8Key, Kind, SLOTS, slots};
-use crate::quant::RoundMode::{self, Rint, Round};
-use crate::quant::{Casts, per_block};
 
 const CASTS: Casts<RoundMode, 4> =
     Casts::new([(I8, &[Rint]), (HiF8, &[Round]), (F8E5M2, &[Rint]), (F8E4M3, &[Rint])]);

@@ -1,11 +1,11 @@
 //! How `GeluQuant` is split.
 
 use tiling_core::prelude::*;
+use tiling_quant::RoundMode::{self, Hybrid, Rint, Round};
+use tiling_quant::{Casts, Pass, Room, per_token};
 
 use super::kernel::{self, ROW_SCALES, row_unit};
 use super::{Approximate, DTypes, Extent, GeluQuantKey, GeluQuantTilingData, QuantMode, Template};
-use crate::quant::RoundMode::{self, Hybrid, Rint, Round};
-use crate::quant::{Casts, Pass, Room, per_token};
 
 const CASTS: Casts<RoundMode, 4> =
     Casts::new([(I8, &[Rint]), (HiF8, &[Round, Hybrid]), (F8E5M2, &[Rint]), (F8E4M3, &[Rint])]);

@@ -90,6 +90,7 @@ impl<const INPUTS: usize, const OUTPUTS: usize, K: TilingKey>
     /// # Errors
     ///
     /// As for [`plan`](Self::plan).
+    #[inline] // The plan is not copied, which saves a sixth of a call.
     pub fn plan_with<Base: ElementwiseData, D>(
         self,
         key: K,

@@ -8,8 +8,7 @@ mod split;
 mod tiling;
 
 use tiling_core::prelude::*;
-
-use crate::quant::Rounding;
+use tiling_quant::Rounding;
 
 /// The struct before Ascend950. `x` is seen as three dims, of which the second has the scales.
 #[tiling_data(size = 120)]

@@ -1,10 +1,10 @@
 //! How `AscendQuantV2` is cut among cores, and into tiles for UB.
 
 use tiling_core::prelude::*;
+use tiling_quant::Room;
 
 use super::Scales;
 use super::kernel::{BLOCK, EACH_ROW, spills};
-use crate::quant::Room;
 
 /// A call, with `x` merged to three dims of which the second has the scales.
 pub(super) struct Job<'a> {

@@ -1,11 +1,11 @@
 //! The arguments of `AscendQuantV2`, and its plans.
 
 use tiling_core::prelude::*;
+use tiling_quant::Rounding::{self, Ceil, Floor, Hybrid, Rint, Round, Trunc};
+use tiling_quant::{Axis, Casts, ensure_pairs};
 
 use super::split::{Job, Split};
 use super::{AscendQuantV2TilingData, ClassicKey, QuantizeTilingData, RegbaseKey, Scales, kernel};
-use crate::quant::Rounding::{self, Ceil, Floor, Hybrid, Rint, Round, Trunc};
-use crate::quant::{Axis, Casts, ensure_pairs};
 
 const CASTS: Casts<Rounding, 5> = Casts::new([
     (I8, &[Round, Floor, Ceil, Trunc]),

@@ -1,12 +1,12 @@
 //! Any blocks along any axis.
 
 use tiling_core::prelude::*;
+use tiling_quant::Axis;
 
 use super::signature::{DynamicMxQuant, Job, REGISTER};
 use super::{
     DynamicMxQuantKey as Key, DynamicMxQuantTilingData as Data, Pairing, Template, kernel,
 };
-use crate::quant::Axis;
 
 /// Fewer columns are not worth a tile.
 const LEAST_COLUMNS: i64 = 128;

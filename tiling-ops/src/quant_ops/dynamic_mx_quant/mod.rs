@@ -13,8 +13,7 @@ mod other_axis;
 mod signature;
 
 use tiling_core::prelude::*;
-
-use crate::quant::Rounding::{self, Floor, Rint, Round};
+use tiling_quant::Rounding::{self, Floor, Rint, Round};
 
 /// For blocks of 32 along the last axis. Cores are laid over the matrix as a grid.
 #[tiling_data(layout = "c", size = 136)]

@@ -1,13 +1,13 @@
 //! Blocks along another axis, so that a register holds a row's columns and each has its own scale.
 
 use tiling_core::prelude::*;
+use tiling_quant::{Axis, Rounding};
 
 use super::signature::{DynamicMxQuant, Job, REGISTER, STANDARD_BLOCK};
 use super::{
     Algorithm, DynamicMxQuant4OptimizeTilingData as Data, DynamicMxQuantKey as Key, Template,
     kernel,
 };
-use crate::quant::{Axis, Rounding};
 
 /// Deals groups, which are pairs of blocks, one register wide.
 #[op_tiling(

@@ -3,10 +3,10 @@
 use tiling_core::DType::{F4E1M2, F4E2M1, F8E8M0};
 use tiling_core::Error;
 use tiling_core::prelude::*;
+use tiling_quant::Rounding::{self, Floor, Rint, Round};
+use tiling_quant::{Axis, Casts, ensure_pairs, per_mx_block};
 
 use super::Algorithm;
-use crate::quant::Rounding::{self, Floor, Rint, Round};
-use crate::quant::{Axis, Casts, ensure_pairs, per_mx_block};
 
 const CASTS: Casts<Rounding, 4> = Casts::new([
     (F4E2M1, &[Rint, Round, Floor]),

@@ -2,11 +2,11 @@
 //! So rows go in batches of a multiple of 8, whose scales fill whole blocks.
 
 use tiling_core::prelude::*;
+use tiling_quant::Room;
 
 use super::kernel::ascend310p::{self as kernel, LONGEST_ROW, buffers};
 use super::signature::{DynamicQuant, DynamicQuantV2, Job};
 use super::{BatchKey, DynamicQuantTilingData};
-use crate::quant::Room;
 
 const FAMILIES: [Family; 2] = [Family::Ascend310P, Family::Ascend910];
 const LONGEST_WHOLE: i64 = 4096;

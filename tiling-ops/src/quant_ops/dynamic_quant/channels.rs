@@ -1,10 +1,10 @@
 //! How columns are split on Ascend950, for a scale for each channel.
 
 use tiling_core::prelude::*;
+use tiling_quant::Axis;
 
 use super::signature::Job;
 use super::{DynamicQuantTilingDataArch35 as Data, Mode};
-use crate::quant::Axis;
 
 /// The columns of a vector register, as float32. A tile is up to 16 registers wide.
 const REGISTER: i64 = 64;

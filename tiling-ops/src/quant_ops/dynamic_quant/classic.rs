@@ -1,11 +1,11 @@
 //! How rows are split on Ascend910B, Ascend910_93 and Kirin.
 
 use tiling_core::prelude::*;
+use tiling_quant::{Pass, Room};
 
 use super::kernel::classic::{self as kernel, LONGEST_MAXIMUM, decode_buffers};
 use super::signature::{DynamicQuant, DynamicQuantV2, Job, WORKSPACE};
 use super::{ClassicKey, DynamicQuantTilingData};
-use crate::quant::{Pass, Room};
 
 const FAMILIES: [Family; 4] =
     [Family::Ascend910B, Family::Ascend910_93, Family::KirinX90, Family::Kirin9030];

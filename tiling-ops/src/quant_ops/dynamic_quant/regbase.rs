@@ -1,11 +1,11 @@
 //! How rows are split on Ascend950.
 
 use tiling_core::prelude::*;
+use tiling_quant::{Granularity, Pass, Room};
 
 use super::kernel::regbase as kernel;
 use super::signature::{DynamicQuant, DynamicQuantV2, Job, WORKSPACE};
 use super::{DynamicQuantTilingDataArch35 as Data, Mode, RegbaseKey, channels};
-use crate::quant::{Granularity, Pass, Room};
 
 const MAX_ROWS_AT_ONCE: i64 = 255;
 /// The kernels hold the bytes of a slice in 16 bits.

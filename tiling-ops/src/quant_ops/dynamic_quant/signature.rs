@@ -2,8 +2,7 @@
 
 use tiling_core::Error;
 use tiling_core::prelude::*;
-
-use crate::quant::{Granularity, ensure_pairs, per_channel, per_tensor, per_token};
+use tiling_quant::{Granularity, ensure_pairs, per_channel, per_tensor, per_token};
 
 const DST_TYPES: [DType; 5] = [I8, I4, HiF8, F8E4M3, F8E5M2];
 const HIFLOAT8_MAX: f32 = 32768.0;

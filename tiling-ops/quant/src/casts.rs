@@ -6,9 +6,9 @@ use tiling_core::prelude::*;
 ///
 /// ```
 /// use tiling_core::prelude::*;
-/// use tiling_ops::quant::{Casts, Rounding::{Floor, Rint}};
+/// use tiling_quant::{Casts, Rounding::{Floor, Rint}};
 ///
-/// const CASTS: Casts<tiling_ops::quant::Rounding, 2> =
+/// const CASTS: Casts<tiling_quant::Rounding, 2> =
 ///     Casts::new([(I8, &[Rint, Floor]), (F8E4M3, &[Rint])]);
 ///
 /// assert_eq!(CASTS.dtypes(), [I8, F8E4M3]);

@@ -70,7 +70,7 @@ impl Room {
 ///
 /// ```
 /// use tiling_core::prelude::*;
-/// use tiling_ops::quant::{Pass, Room};
+/// use tiling_quant::{Pass, Room};
 ///
 /// let ub = Ub::of(&Platform::named("Ascend910B3")?);
 /// let (whole, sliced) = (Room::new(ub, 11, 16), Room::new(ub, 19, 128));

@@ -1,7 +1,4 @@
-//! The checks and formulas that quant operators share. They need no feature but `host`.
-//!
-//! Using them links this crate, and with it the stock operators. A package that should not replace
-//! CANN's tilings of those lists its own operators in `export!(only = [...])`.
+//! The checks and formulas that the tilings of quant operators share.
 //!
 //! | to say | use |
 //! |---|---|
@@ -12,6 +9,11 @@
 //! | whether rows go through UB whole or in slices | `Pass`, `Room` |
 //!
 //! `docs/quant.md` builds an operator from them.
+//!
+//! The crate registers no operator. Without the default feature `host` it is `no_std`, and has only
+//! the enums.
+
+#![cfg_attr(not(feature = "host"), no_std)]
 
 #[cfg(feature = "host")]
 mod casts;

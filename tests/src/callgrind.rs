@@ -4,7 +4,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const CALLS: u64 = 2000;
+/// Two runs of one program can differ by 200,000 instructions, in how its heap is freed at the end.
+const CALLS: u64 = 20_000;
 
 /// The instructions of one call: those of a run with twice as many calls, less those of a run.
 ///

@@ -146,10 +146,11 @@ const _: () = assert!(size_of::<RawPlan>() == 208);
 impl RawPlan {
     #[inline(always)]
     fn write(place: &mut MaybeUninit<Self>, launch: &Launch, data_size: usize) {
+        let workspaces = launch.workspaces();
         let plan = place.write(Self {
             key: launch.tiling_key,
             data_size,
-            workspace_count: launch.workspaces().len(),
+            workspace_count: workspaces.len(),
             // The field's own length is fixed by the ABI, so a larger limit fails to compile.
             workspaces: [0; MAX_WORKSPACES],
             block_dim: launch.block_dim,
@@ -166,6 +167,6 @@ impl RawPlan {
             has_simt_grid_dim: launch.simt_grid_dim.is_some(),
             skip_launch: launch.skip_launch.unwrap_or(false),
         });
-        plan.workspaces[..plan.workspace_count].copy_from_slice(launch.workspaces());
+        plan.workspaces[..workspaces.len()].copy_from_slice(workspaces);
     }
 }
